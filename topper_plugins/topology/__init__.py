@@ -1,0 +1,18 @@
+"""The values that every other part speaks in: topologies, proteins, predictor names and scores."""
+
+from topper_plugins.topology.errors import InputError
+from topper_plugins.topology.labels import MAX_LENGTH, OPPOSITE, Span, Topology, format_spans
+from topper_plugins.topology.protein import Protein
+from topper_plugins.topology.scoring import Score, score
+
+__all__ = [
+    "MAX_LENGTH",
+    "OPPOSITE",
+    "InputError",
+    "Protein",
+    "Score",
+    "Span",
+    "Topology",
+    "format_spans",
+    "score",
+]

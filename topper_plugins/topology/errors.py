@@ -1,0 +1,19 @@
+"""The error for anything that a user can put right."""
+
+from pathlib import Path
+
+
+def place(path: Path, line: int | None) -> str:
+    """A position in a file, as editors and compilers write it."""
+    return f"{path}:{line}" if line else str(path)
+
+
+class InputError(ValueError):
+    """Bad input. The message gives the file and line where there is one, the problem and the remedy."""
+
+    def __init__(self, problem: str, path: Path | None = None, line: int | None = None) -> None:
+        super().__init__(problem, path, line)
+        self.problem, self.path, self.line = problem, path, line
+
+    def __str__(self) -> str:
+        return f"{place(self.path, self.line)}: {self.problem}" if self.path else self.problem

@@ -1,0 +1,101 @@
+"""A topology: one label for each residue of a protein."""
+
+import re
+from collections.abc import Iterable
+from typing import Self
+
+from attrs import field, frozen
+
+from topper_plugins.topology.errors import InputError
+
+Span = tuple[int, int]
+"""The first and last residue of a stretch, counted from 1."""
+
+MAX_LENGTH = 100_000
+OPPOSITE = {"i": "o", "o": "i"}
+
+_LABELS = b"ioMSBU"
+_HELIX = re.compile("MM*")  # a literal first letter lets the regex engine skip ahead
+_CROSSING = re.compile("M+|B+")
+_SIDE = re.compile("[io]")
+
+
+def format_spans(spans: Iterable[Span | None]) -> str:
+    """Write spans as `21-41,50-70`, and none as nothing."""
+    return ",".join([f"{span[0]}-{span[1]}" for span in spans if span])
+
+
+@frozen
+class Topology:
+    """Where each residue lies: `i` inside, `o` outside, `M` in a membrane helix, `S` in a signal
+    peptide, `B` in a membrane strand, or `U` for unknown.
+
+    `joints` lists the residues at which a helix starts straight after another, which labels cannot show.
+
+    >>> topology = Topology("SSSooMMMMMiii")
+    >>> topology.signal_peptide, topology.n_terminus, topology.helices
+    ((1, 3), 'o', ((6, 10),))
+    """
+
+    labels: str = field()
+    joints: tuple[int, ...] = ()
+
+    @labels.validator
+    def _check(self, _: object, labels: str) -> None:
+        if len(labels) > MAX_LENGTH:
+            raise InputError(f"{len(labels):,} residues are over the limit of {MAX_LENGTH:,} for a protein.")
+        if strange := labels.encode().translate(None, _LABELS).decode():
+            raise InputError(
+                f"Unknown label {strange[0]!r} at residue {labels.index(strange[0]) + 1}. "
+                "Use i, o, M, S (signal peptide), B (strand) or U (unknown)."
+            )
+
+    @classmethod
+    def alternating(cls, length: int, n_terminus: str, helices: Iterable[Span], signal_end: int = 0) -> Self:
+        """The topology that starts on one side and changes side at every helix.
+
+        >>> Topology.alternating(12, "i", [(3, 5), (8, 10)]).labels
+        'iiMMMooMMMii'
+        """
+        parts, side, done = ["S" * signal_end], n_terminus, signal_end
+        for start, end in helices:
+            parts += side * (start - 1 - done), "M" * (end - start + 1)
+            side, done = OPPOSITE[side], end
+        return cls("".join(parts) + side * (length - done))
+
+    @property
+    def length(self) -> int:
+        return len(self.labels)
+
+    @property
+    def helices(self) -> tuple[Span, ...]:
+        spans = [(match.start() + 1, match.end()) for match in _HELIX.finditer(self.labels)]
+        if not self.joints:
+            return tuple(spans)
+        starts = sorted([start for start, _ in spans] + list(self.joints))
+        ends = sorted([end for _, end in spans] + [joint - 1 for joint in self.joints])
+        return tuple(zip(starts, ends, strict=True))
+
+    @property
+    def signal_peptide(self) -> Span | None:
+        end = self.labels.rfind("S") + 1
+        return (self.labels.find("S") + 1, end) if end else None
+
+    @property
+    def is_barrel(self) -> bool:
+        return "B" in self.labels
+
+    @property
+    def n_terminus(self) -> str | None:
+        """The side of the first loop after any signal peptide, counted back from the first known side."""
+        side = _SIDE.search(self.labels)
+        if not side:
+            return None
+        crossings = len(_CROSSING.findall(self.labels, 0, side.start()))
+        crossings += sum(joint <= side.start() for joint in self.joints)
+        return OPPOSITE[side[0]] if crossings % 2 else side[0]
+
+    def resized(self, length: int) -> Self:
+        """The same topology, cut to `length` or with its last label repeated up to it."""
+        labels = self.labels[:length].ljust(length, self.labels[-1])
+        return type(self)(labels, tuple(joint for joint in self.joints if joint <= length))
