@@ -1,0 +1,40 @@
+"""The errors of dstheory. All of them are `ValueError`s."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class EvidenceError(ValueError):
+    """The evidence is malformed, or the operation is undefined for it.
+
+    When the masses are arrays, `items` holds the index of every item at fault.
+    """
+
+    items: Sequence[int | tuple[int, ...]] = ()
+
+
+class TotalConflictError(EvidenceError):
+    """The sources contradict each other completely (K = 1), so nothing is left to normalise."""
+
+
+class OrderingError(EvidenceError):
+    """The answer depends on which of two symbolic values is larger, and the symbols do not say."""
+
+
+class TooLargeError(EvidenceError):
+    """The work would pass a stated size limit."""
+
+
+class Requirement(NamedTuple):
+    """That some value be positive (or, unless `strict`, zero), and what to raise when it is not."""
+
+    message: str
+    error: type[EvidenceError] = EvidenceError
+    strict: bool = True
+
+
+def check_size(amount: int, limit: int, what: str, remedy: str) -> None:
+    """Refuse work on more than `limit` things of the kind that `what` names."""
+    if amount > limit:
+        shown = f"{amount:,}" if amount < 10**15 else f"about 2^{amount.bit_length() - 1}"
+        raise TooLargeError(f"This needs {shown} {what}; the limit is {limit:,}. {remedy}")

@@ -1,0 +1,141 @@
+"""Labels, and their subsets as bit masks: bit k stands for label k."""
+
+from __future__ import annotations
+
+import reprlib
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
+from typing import Any, Self, TypeAlias
+
+from dstheory.errors import EvidenceError, check_size
+
+Label: TypeAlias = Hashable
+Key: TypeAlias = Any
+"""A label; a set, list or tuple of labels; or `...` for the whole frame."""
+
+MAX_SUBSETS = 2**24
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The positions of the bits that are set, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+class Subset(frozenset[Any]):
+    """A `frozenset` of labels that iterates and prints in the order of its frame."""
+
+    __slots__ = ("_ordered",)
+    _ordered: tuple[Label, ...]
+
+    def __new__(cls, labels: Iterable[Label] = ()) -> Self:
+        ordered = tuple(labels)
+        subset = super().__new__(cls, ordered)
+        subset._ordered = ordered
+        return subset
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._ordered)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(repr, self)) + "}"
+
+
+class Labels:
+    """Distinct labels in a fixed order: the part of a `Frame` that knows nothing of masses."""
+
+    __slots__ = ("_bit_of", "full_mask", "labels")
+
+    def __init__(self, labels: Iterable[Label]) -> None:
+        if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+            raise EvidenceError(f"A frame needs a list of labels, not {labels!r}. A string is never split.")
+        unordered = type(labels) in (set, frozenset)
+        self.labels: tuple[Any, ...] = tuple(sorted(labels, key=repr) if unordered else labels)
+        self.full_mask = (1 << len(self.labels)) - 1
+        try:
+            self._bit_of = {label: position for position, label in enumerate(self.labels)}
+        except TypeError as error:
+            raise EvidenceError(f"Labels must be hashable, such as strings or tuples ({error}).") from None
+        if not self.labels:
+            raise EvidenceError("A frame needs at least one label.")
+        if ... in self._bit_of:
+            raise EvidenceError("... stands for the whole frame and cannot be a label.")
+        if len(self._bit_of) < len(self.labels):
+            [(repeated, _)] = Counter(self.labels).most_common(1)
+            raise EvidenceError(f"The label {repeated!r} is repeated. Give each label once.")
+
+    def mask(self, key: Key) -> int:
+        """The bit mask of a label, a collection of labels, or `...`. A label always means itself."""
+        if not isinstance(key, set):
+            try:
+                return 1 << self._bit_of[key]
+            except (KeyError, TypeError):
+                pass
+        if key is ...:
+            return self.full_mask
+        mask = 0
+        for label in key if isinstance(key, set | frozenset | list | tuple | AbstractSet | Labels) else [key]:
+            try:
+                mask |= 1 << self._bit_of[label]
+            except (KeyError, TypeError):
+                raise EvidenceError(
+                    f"{label!r} is not a label of the frame {reprlib.repr(list(self.labels))}. "
+                    "Give a label, a set, list or tuple of labels, or ... for the whole frame."
+                ) from None
+        return mask
+
+    def subset(self, mask: int) -> Subset:
+        """The labels of a bit mask."""
+        return Subset([self.labels[position] for position in bits(mask)])
+
+    def powerset(self) -> PowerSet:
+        """All subsets, made one at a time: the one at index i has the bit mask i."""
+        return PowerSet(self)
+
+    def all_masks(self) -> range:
+        """The bit mask of every subset, for work that needs them all at once."""
+        remedy = "Ask for single sets, as in m.bel(...), or use a coarser frame."
+        check_size(self.full_mask + 1, MAX_SUBSETS, "subsets", remedy)
+        return range(self.full_mask + 1)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.labels)
+
+    def __contains__(self, label: Label) -> bool:
+        return label in self._bit_of
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Labels) and self.labels == other.labels
+
+    def __hash__(self) -> int:
+        return hash(self.labels)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({list(self.labels)!r})"
+
+
+class PowerSet(Sequence[Subset]):
+    """The subsets of a frame, as a lazy sequence. `size` counts them even where `len` overflows."""
+
+    def __init__(self, frame: Labels) -> None:
+        self._frame = frame
+        self.size = frame.full_mask + 1
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        masks = range(self.size)[index]
+        return self._frame.subset(masks) if isinstance(masks, int) else list(map(self._frame.subset, masks))
+
+    def __contains__(self, subset: object) -> bool:
+        return isinstance(subset, AbstractSet) and all(label in self._frame for label in subset)
+
+    def __repr__(self) -> str:
+        return f"{self._frame!r}.powerset()"

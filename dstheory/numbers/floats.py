@@ -1,0 +1,111 @@
+"""Arrays of floats that neither underflow nor overflow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+NOISE = 2.0**-46
+"""A difference this much smaller than its operands is rounding error."""
+
+_EXPONENT_OF_ZERO = -(2**60)
+
+
+class Floats:
+    """The numbers `digits * 2**exponent`, where the exponent is None until float64 runs out of range.
+
+    After 400 sources a weight may be 1e-400 of its neighbour and still decide the result later.
+    """
+
+    __slots__ = ("digits", "exponent")
+
+    def __init__(self, digits: Any, exponent: Any = None) -> None:
+        self.digits = digits
+        self.exponent = exponent
+
+    @staticmethod
+    def of(weight: Floats | int) -> Floats:
+        if isinstance(weight, Floats):
+            return weight
+        excess = weight.bit_length() - 500
+        return Floats(np.float64(weight >> excess), excess) if excess > 0 else Floats(np.float64(weight))
+
+    def plain(self) -> Any:
+        """As float64, in which what is too small becomes 0."""
+        return self.digits if self.exponent is None else _shifted(self.digits, self.exponent)
+
+    def spread(self) -> tuple[Array, Array]:
+        """Digits between 1/2 and 1, and their exponents."""
+        digits, exponent = np.frexp(self.digits)
+        exponent = exponent.astype(np.int64) + (0 if self.exponent is None else self.exponent)
+        return digits, np.where(digits == 0, _EXPONENT_OF_ZERO, exponent)
+
+    def arranged(self, arrange: Callable[[Array], Array]) -> Floats:
+        """The same numbers, indexed or reshaped."""
+        if self.exponent is None:
+            return Floats(arrange(self.digits))
+        return Floats(*map(arrange, np.broadcast_arrays(self.digits, self.exponent)))
+
+    def sum(self) -> Floats:
+        """The sum along the first axis."""
+        if self.exponent is None:
+            with suppress(FloatingPointError), np.errstate(over="raise"):
+                return Floats(self.digits.sum(axis=0))
+        digits, exponent = self.spread()
+        top = exponent.max(axis=0, initial=_EXPONENT_OF_ZERO)
+        return Floats(_shifted(digits, exponent - top).sum(axis=0), top)
+
+    def _apply(self, operation: Callable[[Array, Array], Array], other: Floats | int) -> Floats:
+        other = Floats.of(other)
+        if self.exponent is None and other.exponent is None:
+            with suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
+                return Floats(operation(self.digits, other.digits))
+        (x, x_exponent), (y, y_exponent) = self.spread(), other.spread()
+        if operation is np.multiply:
+            return Floats(x * y, x_exponent + y_exponent)
+        if operation is _divide:
+            return Floats(_divide(x, y), x_exponent - y_exponent)
+        top = np.maximum(x_exponent, y_exponent)
+        return Floats(operation(_shifted(x, x_exponent - top), _shifted(y, y_exponent - top)), top)
+
+    def __add__(self, other: Floats | int) -> Floats:
+        return self if other == 0 else self._apply(np.add, other)
+
+    def __mul__(self, other: Floats | int) -> Floats:
+        return self if other == 1 else self._apply(np.multiply, other)
+
+    def __sub__(self, other: Floats | int) -> Floats:
+        return self._apply(_subtract, other)
+
+    def __rsub__(self, other: int) -> Floats:
+        return Floats.of(other) - self
+
+    def __truediv__(self, other: Floats | int) -> Floats:
+        return self._apply(_divide, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __bool__(self) -> bool:
+        return bool(self.digits.size and (self.digits.flat[0] or self.digits.any()))
+
+
+def _shifted(digits: Array, exponent: Array) -> Any:
+    with np.errstate(under="ignore", over="ignore"):
+        return np.ldexp(digits, np.clip(exponent, -4000, 4000).astype(np.int32))
+
+
+def _subtract(x: Array, y: Array) -> Any:
+    difference = x - y
+    return difference * (abs(difference) > NOISE * abs(x))
+
+
+def _divide(x: Array, y: Array) -> Any:
+    """x / y, where 0 / 0 is 0."""
+    return x / (y if y.all() else np.where(y == 0, 1, y))

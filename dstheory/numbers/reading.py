@@ -1,0 +1,127 @@
+"""Users' numbers, converted once to weights of the narrowest kind that holds them."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+import sys
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any, NamedTuple
+
+from dstheory.errors import EvidenceError, Requirement
+from dstheory.numbers.exact import EXACT
+from dstheory.numbers.kind import Numbers, Value
+from dstheory.numbers.table import Weight
+from dstheory.numbers.text import from_decimal, parse_fraction
+
+FLOAT_ROUNDING = 1e-15
+
+
+class Scaled(NamedTuple):
+    """Numbers as `parts` of one shared `whole`."""
+
+    numbers: Numbers
+    parts: list[Weight]
+    whole: Weight
+
+
+def read(values: Sequence[Value], beside: Numbers = EXACT) -> Scaled:
+    """Read numbers of any kind, so that they mix with weights of the kind `beside`."""
+    scaled = _read_plain([_plain(value) for value in values])
+    if scaled.numbers is beside:
+        return scaled
+    numbers = beside.widened(scaled.numbers)
+    return Scaled(numbers, list(map(numbers.adopt, scaled.parts)), numbers.adopt(scaled.whole))
+
+
+def read_masses(values: Sequence[Value], name: Callable[[int], str], *, rescale: bool) -> Scaled:
+    """Read numbers that are not negative and add up to 1. `name` describes a position, for errors."""
+    plain = []
+    for position, value in enumerate(values):
+        try:
+            plain.append(_plain(value))
+        except EvidenceError as error:
+            raise type(error)(f"{name(position)}: {error}") from None
+    numbers, parts, whole = _read_plain(plain)
+    if numbers is EXACT and (sum(parts) != whole or min(parts, default=0) < 0):
+        numbers, parts, whole = _without_float_noise(values, plain) or (numbers, parts, whole)
+    for position, part in enumerate(parts):
+        if numbers is not EXACT or part < 0:
+            negative = Requirement(f"{name(position)} is negative. Masses lie in [0, 1].", strict=False)
+            numbers = numbers.require(part, whole, negative)
+    total = sum(parts)
+    if rescale:
+        numbers = numbers.require(total, whole, Requirement("Masses add up to 0 and cannot be rescaled."))
+    else:
+        numbers.check_sum(total, whole)
+    return Scaled(numbers, parts, total)
+
+
+def exact(value: Value) -> Fraction:
+    """One number, exactly as it was typed: the float 0.1 is 1/10."""
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, str):
+        return parse_fraction(value)
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, float | Decimal | Real):
+        return from_decimal(Decimal(str(value)))  # str gives the shortest text that means this float
+    raise EvidenceError(
+        f"{reprlib.repr(value)} is not a number. Give a number, text such as '3/10', "
+        "a SymPy expression or a NumPy array."
+    )
+
+
+def _is_a(value: Value, module: str, name: str) -> bool:
+    """`isinstance` that imports nothing: a value cannot come from a module that was never loaded."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+
+
+def _plain(value: Value) -> Any:
+    """A Fraction, unless the value is an array or a SymPy expression other than a plain number."""
+    if isinstance(value, float):
+        return from_decimal(Decimal(repr(float(value))))
+    if _is_a(value, "sympy", "Expr"):
+        return exact(value) if value.is_Rational or value.is_Float else value
+    return value if hasattr(value, "__array__") and not isinstance(value, Real | str) else exact(value)
+
+
+def _read_plain(values: Sequence[Any]) -> Scaled:
+    others = [value for value in values if not isinstance(value, Fraction)]
+    if not others:
+        whole = math.lcm(*{value.denominator for value in values})
+        return Scaled(EXACT, [value.numerator * (whole // value.denominator) for value in values], whole)
+    if any(_is_a(value, "sympy", "Expr") for value in others):
+        from dstheory.numbers.symbolic import read_expressions
+
+        return Scaled(*read_expressions(values))
+    from dstheory.numbers.arrays import read_arrays
+
+    return Scaled(*read_arrays(values))
+
+
+def _without_float_noise(values: Sequence[Value], typed: Sequence[Fraction]) -> Scaled | None:
+    """Computed floats such as 1 - 0.7 as they were meant, if only rounding keeps their sum from 1."""
+    floats = [isinstance(value, Real) and not isinstance(value, Rational) for value in values]
+    single = any(getattr(value, "itemsize", 8) < 8 for value in values)
+    rounding = 1e-7 if single else FLOAT_ROUNDING
+    if not any(floats) or abs(sum(typed) - 1) > rounding * (len(typed) + 4):
+        return None
+
+    def reread(style: str) -> list[Fraction]:
+        return [
+            Fraction(Decimal(format(max(float(value), 0), style)))
+            if is_float and value > -rounding
+            else value
+            for value, is_float in zip(typed, floats, strict=True)
+        ]
+
+    # Places recover 1 - 0.9999, whose error lies within its first 15 digits, but must not erase a tiny mass.
+    digits, places = reread(".15g"), reread(".15f")
+    harmless = all(abs(new - old) * 10**9 <= old for new, old in zip(places, digits, strict=True))
+    numbers, parts, _ = _read_plain(places if sum(digits) != 1 == sum(places) and harmless else digits)
+    return Scaled(numbers, parts, sum(parts))
