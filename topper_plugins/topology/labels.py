@@ -17,6 +17,7 @@ OPPOSITE = {"i": "o", "o": "i"}
 _LABELS = b"ioMSBU"
 _HELIX = re.compile("MM*")  # a literal first letter lets the regex engine skip ahead
 _CROSSING = re.compile("M+|B+")
+_RUN = re.compile("i+|o+|M+|S+|B+|U+")
 _SIDE = re.compile("[io]")
 
 
@@ -75,6 +76,11 @@ class Topology:
         starts = sorted([start for start, _ in spans] + list(self.joints))
         ends = sorted([end for _, end in spans] + [joint - 1 for joint in self.joints])
         return tuple(zip(starts, ends, strict=True))
+
+    @property
+    def segments(self) -> list[tuple[int, int, str]]:
+        """The first residue, the last residue and the label of each run of one label."""
+        return [(run.start() + 1, run.end(), run[0][0]) for run in _RUN.finditer(self.labels)]
 
     @property
     def signal_peptide(self) -> Span | None:

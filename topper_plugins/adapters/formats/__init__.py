@@ -1,0 +1,1 @@
+"""The built-in plug-ins: one module for each format, whose docstring is its manual."""

@@ -1,0 +1,56 @@
+"""modhmm's XML, from the same predictors as its `.res` text.
+
+Each `hmms/hmm` has an `hmm_name`, which names the predictor, and `seq` elements with an id in
+`pure_seq_name_a`, a `seqlength` and one `label` element for each residue.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from attrs import evolve
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.formats.modhmm_res import CITATION, PREDICTORS, model_of
+from topper_plugins.adapters.toolkit import identifier, xml_records
+
+EXAMPLE = f"""\
+<hmms>
+<hmm>
+<hmm_name>PRODIV_TMHMM_0.92b.hmg</hmm_name>
+<seqs>
+<seq>
+<pure_seq_name_a>one.prf</pure_seq_name_a>
+<getScores>
+<seqlength>27</seqlength>
+<labels>
+{"".join(f"<label>{label}</label>" for label in "iiiMMMMMMMMMMMMMMMMMMMMMooo")}
+</labels>
+</getScores>
+</seq>
+</seqs>
+</hmm>
+</hmms>
+"""
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    for seq in xml_records(source, "hmms", "seq"):
+        predictor, letters = model_of(seq.text("../../hmm_name"))
+        labels = evolve(seq.source, text=str(seq.node.xpath("string(getScores/labels)")))
+        yield Prediction(
+            predictor=predictor,
+            protein=identifier(seq.text("pure_seq_name_a")),
+            labels=letters.read(labels, seq.number("getScores/seqlength")),
+            line=seq.source.line,
+        )
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="modhmm-xml",
+        sniff=lambda head: "<hmms>" in head,
+        read=read,
+        predictors=PREDICTORS,
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

@@ -1,0 +1,19 @@
+"""What formats have in common, for built-in adapters and for yours."""
+
+from topper_plugins.adapters.source import CUT_SHORT
+from topper_plugins.adapters.toolkit.fasta import fasta_records, first_records, identifier
+from topper_plugins.adapters.toolkit.letters import Letters
+from topper_plugins.adapters.toolkit.segments import Segment, from_segments
+from topper_plugins.adapters.toolkit.xml import Element, xml_records
+
+__all__ = [
+    "CUT_SHORT",
+    "Element",
+    "Letters",
+    "Segment",
+    "fasta_records",
+    "first_records",
+    "from_segments",
+    "identifier",
+    "xml_records",
+]

@@ -1,0 +1,43 @@
+"""A format's letters and the labels that they stand for."""
+
+from topper_plugins.adapters.source import CUT_SHORT, Source
+
+_NEARLY_ALL = 0.9
+
+
+class Letters:
+    """A letter table: each keyword is a label and its value the format's letters for it. Case matters.
+
+    >>> from pathlib import Path
+    >>> Letters(i="Ii", o="Oo", M="H").read(Source("IIiH\\nHHoO\\n", Path("a.txt")), length=8)
+    'iiiMMMoo'
+    """
+
+    def __init__(self, **letters_of: str) -> None:
+        self._letters = "".join(letters_of.values()).encode()
+        labels = "".join(label * len(letters) for label, letters in letters_of.items())
+        self._table = bytes.maketrans(self._letters, labels.encode())
+
+    def resemble(self, text: str) -> bool:
+        """Whether nearly all of `text` is in these letters.
+
+        Sniff with this: a file with a stray letter is then claimed, and `read` says where the letter is.
+        """
+        return bool(text) and len(self._others(text.encode())) <= (1 - _NEARLY_ALL) * len(text)
+
+    def read(self, source: Source, length: int | None = None) -> str:
+        """The labels for letters that may be wrapped, of which there must be `length` if that is given."""
+        letters = source.unwrapped().encode()
+        if strange := self._others(letters).decode():
+            raise source.part(source.text.index(strange[0])).error(
+                f"Unknown letter {strange[0]!r}; this format has {' '.join(self._letters.decode())}. "
+                "Correct it, or name the file's format with --format."
+            )
+        if not letters:
+            raise source.error(f"This record has no labels. {CUT_SHORT}")
+        if length is not None and len(letters) != length:
+            raise source.error(f"There are {len(letters)} labels for {length} residues. {CUT_SHORT}")
+        return letters.translate(self._table).decode()
+
+    def _others(self, text: bytes) -> bytes:
+        return text.translate(None, self._letters)
