@@ -1,0 +1,160 @@
+"""Brings the records of each protein together."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Unpack
+
+from attrs import evolve, frozen
+
+from topper_plugins.adapters.source import CUT_SHORT
+from topper_plugins.gathering.reading import Inputs, Reading, ReadOptions, read_inputs
+from topper_plugins.gathering.record import Record
+from topper_plugins.topology import InputError, Protein, Topology
+
+
+@frozen
+class Batch:
+    """The proteins of a run, ordered by id, and where their votes came from.
+
+    Attributes:
+        proteins: Every protein that has a vote.
+        peers: The topologies that never vote, such as TOPCONS's, by name and then by protein.
+        files: The predictors found in each file.
+        citations: What to cite for each format that was read.
+        notes: Everything that was skipped or is missing.
+    """
+
+    proteins: list[Protein]
+    peers: dict[str, dict[str, Topology]]
+    files: dict[str, list[str]]
+    citations: dict[str, str]
+    notes: list[str]
+
+
+def gather(inputs: Inputs, rivals: Iterable[Record] = (), **options: Unpack[ReadOptions]) -> Batch:
+    """Read the inputs and give each protein one vote from each predictor. `rivals` do not vote."""
+    reading = read_inputs(inputs, **options)
+    reading.records += [evolve(record, is_peer=True) for record in rivals]
+    proteins: list[Protein] = []
+    peers: dict[str, dict[str, Topology]] = defaultdict(dict)
+    groups = _group(reading.sequences + reading.records)
+    for name, records in groups.items():
+        try:
+            protein = _protein(name, records)
+        except InputError as error:
+            reading.reject(error)
+            continue
+        if protein.votes:
+            proteins.append(protein)
+        for record in records:
+            if record.topology and not record.is_vote and record.topology.length == protein.length:
+                peers[record.predictor][name] = record.topology
+    _note_gaps(reading, groups, proteins)
+    if not proteins:
+        found = ", ".join(sorted({record.predictor for record in reading.records}))
+        raise InputError(f"Nothing votes: the predictions ({found}) failed or are not a predictor's own.")
+
+    files: dict[Path, set[str]] = defaultdict(set)
+    for record in reading.records:
+        files[record.path].add(record.predictor)
+    formats = {record.format for record in reading.records}
+    citations = {a.name: a.citation for a in reading.adapters if a.citation and a.name in formats}
+    return Batch(
+        proteins, dict(peers), {str(p): sorted(n) for p, n in files.items()}, citations, reading.notes
+    )
+
+
+def _group(records: list[Record]) -> dict[str, list[Record]]:
+    """Records meet by id, and then by sequence where that is unambiguous."""
+    groups: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        groups[record.id].append(record)
+    ids_by_sequence = defaultdict(list)
+    for name, group in groups.items():
+        if sequence := next((record.sequence for record in group if record.sequence), None):
+            ids_by_sequence[sequence.rstrip("*")].append(name)
+    for names in ids_by_sequence.values():
+        if len(names) > 1 and _can_meet([groups[name] for name in names]):
+            best = min(names, key=lambda name: _rank(groups[name]))
+            groups[best] = [record for name in names for record in groups.pop(name)]
+    return dict(sorted(groups.items()))
+
+
+def _can_meet(groups: list[list[Record]]) -> bool:
+    """A predictor or a FASTA file that has both ids takes them for different proteins."""
+    voices = [voice for group in groups for voice in {record.predictor or record.path for record in group}]
+    return len(voices) == len(set(voices))
+
+
+def _rank(group: list[Record]) -> tuple[bool, bool, int, str]:
+    """The best id is from a FASTA file, is not made up from a file name, and is the most used."""
+    return bool(group[0].predictor), all(record.id_is_guessed for record in group), -len(group), group[0].id
+
+
+def _protein(name: str, records: list[Record]) -> Protein:
+    records = [record for record in records if record.predictor != "homology"]  # aligned, with gaps
+    sequence = _one_sequence(name, records)
+    standard, length = _one_length(records, sequence)
+    voters: dict[str, Record] = {}
+    for record in records:
+        if record.topology is None:
+            continue
+        if sequence:
+            record.adopt(sequence)
+        elif record.open_ended and record.topology.length <= length + 1:
+            record.topology = record.topology.resized(length)
+        if standard and record.topology.length != length:
+            problem = f"{name} has {record.topology.length} residues here but {length} at {standard.place}."
+            raise record.error(f"{problem} {CUT_SHORT} If they are different proteins, rename one.")
+        if (
+            record.is_vote
+            and (first := voters.setdefault(record.predictor, record)).topology != record.topology
+        ):
+            raise record.error(
+                f"{record.predictor} gives {name} a different topology here than at {first.place}. "
+                "Remove one, or give the two runs different names with NAME=PATH."
+            )
+    votes = {predictor: record.topology for predictor, record in voters.items() if record.topology}
+    residues = sequence and sequence.removesuffix("*")
+    return Protein(name, length, residues, votes, open_ended=bool(standard and standard.open_ended))
+
+
+def _one_sequence(name: str, records: list[Record]) -> str | None:
+    """With its final `*`, if any record has one."""
+    sequences = {record.sequence: record for record in reversed(records) if record.sequence}
+    if not sequences:
+        return None
+    longest = max(sequences, key=len)
+    for sequence, record in sequences.items():
+        if sequence.rstrip("*") != longest.rstrip("*"):
+            problem = f"{name} has a different sequence here than at {sequences[longest].place}."
+            raise record.error(f"{problem} Give different proteins different ids.")
+    return longest
+
+
+def _one_length(records: list[Record], sequence: str | None) -> tuple[Record | None, int]:
+    """The record that the others must agree with, and its length."""
+    if sequence:
+        return next(record for record in records if record.sequence), len(sequence.removesuffix("*"))
+    sized = [(not r.open_ended, r.topology.length, -n) for n, r in enumerate(records) if r.topology]
+    if not sized:
+        return None, 0
+    _, length, position = max(sized)  # a file that was cut short has the shorter one
+    return records[-position], length
+
+
+def _note_gaps(reading: Reading, groups: dict[str, list[Record]], proteins: list[Protein]) -> None:
+    failed: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, records in groups.items():
+        for record in records:
+            if record.predictor and not record.topology:
+                failed[record.predictor][name] = None
+    failed.pop("homology", None)
+    for predictor in sorted(failed):
+        reading.note(f"{predictor} failed on", list(failed[predictor]))
+    for predictor in sorted({predictor for protein in proteins for predictor in protein.votes}):
+        lacking = [p.id for p in proteins if predictor not in p.votes and p.id not in failed[predictor]]
+        reading.note(f"{predictor} has no prediction for", lacking)
+    predicted = {protein.id for protein in proteins}
+    reading.note("No consensus, for want of a vote", [name for name in groups if name not in predicted])

@@ -1,0 +1,78 @@
+"""Decides which adapter reads a file."""
+
+import logging
+import traceback
+from collections.abc import Sequence
+
+from topper_plugins.adapters import Adapter, Source
+from topper_plugins.adapters.source import CUT_SHORT
+from topper_plugins.gathering.files import HEAD_CHARACTERS
+from topper_plugins.gathering.record import Record, to_record
+from topper_plugins.topology import InputError
+from topper_plugins.topology.predictors import canonical
+
+log = logging.getLogger("topper")
+
+
+def claimants(source: Source, adapters: Sequence[Adapter]) -> list[Adapter]:
+    """The adapters that recognise the start of this text."""
+    head = source.text[:HEAD_CHARACTERS]
+    return [] if "\0" in head else [adapter for adapter in adapters if _claims(adapter, head, source)]
+
+
+def _claims(adapter: Adapter, head: str, source: Source) -> bool:
+    try:
+        return bool(adapter.sniff(head))
+    except Exception as error:
+        log.warning("%s: adapter %s %s and claims nothing.", source.path, adapter.name, _crash(error))
+        return False
+
+
+def read_with(adapter: Adapter, source: Source) -> list[Record]:
+    """What one adapter finds in a file, checked. Whatever goes wrong becomes an `InputError`."""
+    try:
+        records = [to_record(prediction, source, adapter.name) for prediction in adapter.read(source)]
+    except InputError as error:
+        raise InputError(error.problem, error.path or source.path, error.line) from None
+    except MemoryError:
+        raise
+    except Exception as error:
+        problem = f"Adapter {adapter.name} {_crash(error)}. Check that the file is whole and in that format."
+        raise InputError(problem, source.path) from error
+    if not records:
+        raise source.error(f"This {adapter.name} file holds no prediction. {CUT_SHORT}")
+    return records
+
+
+def read_claimed(source: Source, rivals: Sequence[Adapter], predictor: str | None) -> list[Record]:
+    """Read a file with the adapter for `predictor`, or else with all its claimants, which must agree."""
+    rivals = [rival for rival in rivals if predictor in rival.predictors] or rivals
+    readings, errors = [], []
+    for adapter in rivals:
+        try:
+            readings.append(read_with(adapter, source))
+        except InputError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    best = max(readings, key=lambda records: (bool(records[0].predictor), bool(records[0].sequence)))
+    if errors or not all(_agree(records, best) for records in readings if records is not best):
+        names = " and ".join(adapter.name for adapter in rivals)
+        problem = f"{names} claim this file but read it differently. Choose one with --format."
+        raise InputError(" ".join([problem, *map(str, errors)]), source.path)
+    return best
+
+
+def _agree(records: list[Record], best: list[Record]) -> bool:
+    """A reading that only leaves out the predictor or the sequence does not disagree."""
+    return len(records) == len(best) and all(
+        (ours.id, ours.topology) == (theirs.id, theirs.topology)
+        and ours.sequence in (None, theirs.sequence)
+        and canonical(ours.predictor) in ("", canonical(theirs.predictor))
+        for ours, theirs in zip(records, best, strict=True)
+    )
+
+
+def _crash(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"failed ({type(error).__name__}: {error}, at {frame.filename}:{frame.lineno})"

@@ -1,0 +1,83 @@
+"""Turns the inputs into files, and a file into text."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from attrs import frozen
+from xopen import xopen
+
+from topper_plugins.adapters import Source
+from topper_plugins.topology import InputError
+from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
+
+MAX_CHARACTERS = 2**29
+HEAD_CHARACTERS = 2**18  # holds the sequence and the labels of the longest protein
+_CHUNK_CHARACTERS = 2**22
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+
+
+@frozen
+class InputFile:
+    """A file to read. `folder` is the input in which it was found, and `given_name` that of `NAME=PATH`."""
+
+    path: Path
+    folder: Path | None = None
+    given_name: str | None = None
+
+    @property
+    def stem(self) -> str:
+        return Path(self.path.stem).stem if self.path.suffix.lower() in _COMPRESSED else self.path.stem
+
+    @property
+    def named_predictor(self) -> str | None:
+        """The predictor that `NAME=` gives, or else the known name nearest the file in its path."""
+        if name := self.given_name or split_off_predictor(self.path.name)[0]:
+            return name
+        if self.path.parent.name == "Homology":  # a TOPCONS2 result's nearest structure
+            return "homology"
+        names = (split_off_predictor(part)[0] for part in reversed(self.path.parts[:-1]))
+        return next((name for name in names if name in KNOWN), None)
+
+
+def find_files(given: str | Path) -> Iterator[InputFile]:
+    """The files of one input: a file, a folder at any depth, or either as `NAME=PATH`."""
+    name, equals, rest = str(given).partition("=")
+    is_named = bool(name and equals and rest) and not os.path.lexists(given)
+    path, predictor = (Path(rest).expanduser(), canonical(name)) if is_named else (Path(given), None)
+    if path.is_dir():
+        yield from (InputFile(file, path, predictor) for file in _walk(path, set()))
+    elif path.exists():
+        yield InputFile(path, None, predictor)
+    else:
+        raise InputError("There is no such file or folder. Check the path.", path)
+
+
+def _walk(folder: Path, ancestors: set[Path]) -> Iterator[Path]:
+    """Follows links, except in circles. Hidden files and folders are editors' and systems' own."""
+    if (real := folder.resolve()) in ancestors:
+        return
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from _walk(folder / entry.name, ancestors | {real})
+        elif entry.is_file() or entry.is_symlink():
+            yield folder / entry.name
+
+
+def open_source(path: Path) -> Source:
+    """The text of a plain or compressed file. A binary file stops at its head, which nothing will claim."""
+    chunks: list[str] = []
+    try:
+        with xopen(path, "rt", threads=0, encoding="utf-8", errors="replace") as file:
+            while chunk := file.read(_CHUNK_CHARACTERS):
+                chunks.append(chunk.replace("\ufeff", ""))  # `cat` leaves byte-order marks in the middle
+                if "\0" in chunks[0][:HEAD_CHARACTERS] or len(chunks) * _CHUNK_CHARACTERS > MAX_CHARACTERS:
+                    break
+    except Exception as error:  # each decompressor has errors of its own
+        problem = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read this file: {problem}. Check that it is whole.", path) from None
+    if len(chunks) * _CHUNK_CHARACTERS > MAX_CHARACTERS:
+        raise InputError(f"Its text is over the limit of {MAX_CHARACTERS >> 20} MiB. Split the file.", path)
+    return Source("".join(chunks), path)

@@ -1,0 +1,101 @@
+"""One prediction as the host understood it."""
+
+import re
+from pathlib import Path
+
+from attrs import define
+
+from topper_plugins.adapters import Prediction, Source
+from topper_plugins.adapters.source import CUT_SHORT
+from topper_plugins.topology import InputError, Topology
+from topper_plugins.topology.errors import place
+from topper_plugins.topology.predictors import NEVER_VOTE
+
+_APPENDED = re.compile(r"(?<=.)(?:\.(?:raw|prf|mod|fa|fasta))+\Z")
+
+
+def bare_id(name: str | None) -> str:
+    """An id without the file endings that programs append to it."""
+    return _APPENDED.sub("", name or "")
+
+
+@define
+class Record:
+    """A prediction with its predictor and protein settled. `topology` is `None` for a failed run.
+
+    A final `*` stays on `sequence`, because it explains why some programs count one residue more.
+    """
+
+    id: str
+    predictor: str
+    topology: Topology | None
+    sequence: str | None
+    path: Path
+    line: int | None
+    format: str
+    aliases: tuple[str, ...] = ()
+    open_ended: bool = False
+    id_is_guessed: bool = False
+    is_peer: bool = False
+
+    @property
+    def status(self) -> str:
+        """`ok`, `no-helix` or `failed`."""
+        if not self.topology:
+            return "failed"
+        return "ok" if "M" in self.topology.labels else "no-helix"
+
+    @property
+    def is_vote(self) -> bool:
+        return self.topology is not None and not self.is_peer and self.predictor not in NEVER_VOTE
+
+    @property
+    def place(self) -> str:
+        return place(self.path, self.line)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(problem, self.path, self.line)
+
+    def adopt(self, sequence: str) -> bool:
+        """Take `sequence` as this protein's, if the labels allow it, and give them its length."""
+        length = len(sequence) - sequence.endswith("*")
+        if self.topology and self.topology.length != length:
+            counted_star = self.topology.length == len(sequence)
+            if not (counted_star or (self.open_ended and self.topology.length <= length + 1)):
+                return False
+            self.topology = self.topology.resized(length)
+        self.sequence, self.open_ended = sequence, False
+        return True
+
+
+def to_record(prediction: Prediction, source: Source, format_name: str) -> Record:
+    """Check what an adapter yielded. The id and the predictor are empty where it did not give them."""
+    record = Record(
+        id=bare_id(prediction.protein),
+        predictor=prediction.predictor or "",
+        topology=None,
+        sequence=None,
+        path=source.path,
+        line=prediction.line,
+        format=format_name,
+        aliases=prediction.aliases,
+        open_ended=prediction.open_ended,
+    )
+    try:
+        labels = prediction.labels
+        record.topology = labels if labels is None or isinstance(labels, Topology) else Topology(labels)
+        if record.topology and not record.topology.length:
+            raise InputError(f"This record has no labels. {CUT_SHORT}")
+        if prediction.sequence and not record.adopt(prediction.sequence.upper()) and record.topology:
+            counts = f"{record.topology.length} labels for {len(prediction.sequence)} residues"
+            raise InputError(f"{record.id or 'This record'} has {counts}. {CUT_SHORT}")
+    except InputError as error:
+        record.line = record.line or _line_naming(record.id, source)
+        raise record.error(error.problem) from None
+    return record
+
+
+def _line_naming(protein: str, source: Source) -> int | None:
+    """For adapters that give no line numbers."""
+    match = protein and re.search(rf"(?<!\w){re.escape(protein)}(?!\w)", source.text)
+    return source.part(match.start()).line if match else None

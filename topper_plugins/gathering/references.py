@@ -1,0 +1,81 @@
+"""Finds each protein's known topology."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Unpack
+
+from attrs import evolve
+
+from topper_plugins.gathering.batch import Batch, gather
+from topper_plugins.gathering.reading import Inputs, Reading, ReadOptions, as_list, read, read_inputs
+from topper_plugins.gathering.record import Record
+from topper_plugins.topology import InputError, Protein, Topology
+
+
+def gather_with_reference(
+    inputs: Inputs, reference: Inputs, peers: Inputs = (), **options: Unpack[ReadOptions]
+) -> tuple[Batch, dict[str, Topology]]:
+    """The proteins that have both votes and a known topology, and those topologies by id.
+
+    Neither the reference nor the `peers` vote, even if their files lie among the inputs.
+    """
+    options["plugins"] = plugins = as_list(options.get("plugins", ()))
+    reading = read_inputs(reference, plugins=plugins)
+    rivals = read(peers, plugins=plugins) if peers else []
+    options["exclude"] = [*options.get("exclude", ()), *{record.path for record in reading.records + rivals}]
+    batch = gather(inputs, rivals, **options)
+    known = _known_topologies(batch.proteins, reading)
+    proteins = [
+        _sized(protein, known[protein.id].length) for protein in batch.proteins if protein.id in known
+    ]
+    return evolve(batch, proteins=proteins, notes=batch.notes + reading.notes), known
+
+
+def _sized(protein: Protein, length: int) -> Protein:
+    """The reference gives the length where the predictions did not."""
+    votes = {name: vote.resized(length) for name, vote in protein.votes.items()}
+    return Protein(protein.id, length, protein.sequence, votes)
+
+
+def _known_topologies(proteins: Sequence[Protein], reading: Reading) -> dict[str, Topology]:
+    """Proteins meet their reference by id, else by sequence, else by an alias."""
+    records = [record for record in reading.records if record.topology]
+    by_id, by_other = defaultdict(list), defaultdict(list)
+    for record in records:
+        by_id[record.id].append(record)
+        for key in {(record.sequence or "").rstrip("*"), record.id, *record.aliases}:
+            by_other[key].append(record)
+
+    known: dict[str, Topology] = {}
+    used = set()
+    for protein in proteins:
+        found = by_id.get(protein.id) or _look_alikes(protein, by_other)
+        for record in found:
+            if not _fits(record, protein):
+                raise record.error(
+                    f"{protein.id} has another length or sequence here than in the predictions. "
+                    "Predict on the reference's own sequences."
+                )
+            if record.topology and known.setdefault(protein.id, record.topology) != record.topology:
+                raise record.error(f"{protein.id} has another topology at {found[0].place}. Remove one.")
+            used.add(record.id)
+    if not known:
+        raise InputError("No protein of the reference has a prediction. Check that ids or sequences match.")
+    reading.note("Left out, for want of a reference", [p.id for p in proteins if p.id not in known])
+    reading.note("Left out, for want of a prediction", [name for name in by_id if name not in used])
+    return known
+
+
+def _look_alikes(protein: Protein, by_other: dict[str, list[Record]]) -> list[Record]:
+    for key in filter(None, [protein.sequence, *protein.id.split("|")]):
+        found = [record for record in by_other.get(key, []) if _fits(record, protein)]
+        if len({record.topology for record in found}) == 1:
+            return found
+    return []
+
+
+def _fits(record: Record, protein: Protein) -> bool:
+    if record.sequence and protein.sequence:
+        return record.sequence.rstrip("*") == protein.sequence
+    length = record.topology.length if record.topology else 0
+    return length == protein.length or (protein.open_ended and length >= protein.length - 1)

@@ -1,0 +1,33 @@
+"""Sequences from FASTA files."""
+
+import re
+
+from topper_plugins.adapters import Source
+from topper_plugins.adapters.source import CUT_SHORT
+from topper_plugins.adapters.toolkit import fasta_records, first_records, identifier
+from topper_plugins.gathering.files import HEAD_CHARACTERS
+from topper_plugins.gathering.record import Record, bare_id
+
+_RESIDUES = re.compile(r"[A-Za-z]+\*?")
+_NOT_A_RESIDUE = re.compile(r"[^A-Za-z*\s]")
+
+
+def is_fasta(source: Source) -> bool:
+    """Whether the first record is a header and residues."""
+    header, lines = first_records(source.text[:HEAD_CHARACTERS])[0]
+    return bool(header and _RESIDUES.match("".join(lines)) and not _NOT_A_RESIDUE.search("".join(lines)))
+
+
+def read_fasta(source: Source) -> list[Record]:
+    """A record without a topology for each sequence."""
+    if not is_fasta(source):
+        raise source.error("This is not a FASTA file: a >id line and a sequence. Give one as --sequences.")
+    records = []
+    for header, body in fasta_records(source):
+        if strange := _NOT_A_RESIDUE.search(body.text):
+            raise body.part(strange.start()).error(f"{strange[0]!r} is not a residue. Remove it.")
+        if not (sequence := body.unwrapped().upper()).strip("*"):
+            raise header.error(f"This record has no sequence. {CUT_SHORT}")
+        name = bare_id(identifier(header.text))
+        records.append(Record(name, "", None, sequence, source.path, header.line, "fasta"))
+    return records
