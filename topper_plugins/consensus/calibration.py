@@ -1,0 +1,102 @@
+"""How far each predictor is to be trusted, and the file that keeps this."""
+
+import json
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from attrs import field, frozen
+
+from dstheory.console import emit
+from topper_plugins.consensus.confusion import CLASSES, Confusion
+from topper_plugins.gathering import Inputs, ReadOptions, gather_with_reference
+from topper_plugins.topology import InputError, Protein, Topology
+
+FORMAT, VERSION = "topper-calibration", 1
+DATA = Path(__file__).parents[1] / "data"
+BORROWED = {"deeptmhmm": "tmbed"}
+"""Predictors that use another's calibration until they have their own."""
+
+
+@frozen
+class Calibration:
+    """What both methods learn from proteins of known topology.
+
+    Attributes:
+        proteins: How many proteins it was fitted to.
+        confusion: Each predictor's residue confusion matrix, for the paper's method.
+        name: Where it came from, for reports.
+    """
+
+    proteins: int
+    confusion: dict[str, Confusion] = field(repr=False)
+    name: str = field(default="unsaved", eq=False)
+
+    @classmethod
+    def fit(cls, proteins: Sequence[Protein], known: Mapping[str, Topology], prior: Self | None) -> Self:
+        """Fit to proteins whose topologies are `known`. Other predictors keep the prior's values."""
+        confusion = dict(prior.confusion) if prior else {}
+        for name in {name for protein in proteins for name in protein.votes}:
+            matrix = Confusion.count((p.votes[name], known[p.id]) for p in proteins if name in p.votes)
+            if matrix.total:
+                confusion[name] = matrix
+        return cls(len(proteins), dict(sorted(confusion.items())))
+
+    @property
+    def rates(self) -> dict[str, Fraction]:
+        """Each predictor's recognition rate."""
+        own = {name: matrix.recognition_rate for name, matrix in self.confusion.items()}
+        return {name: own[lender] for name, lender in BORROWED.items() if lender in own} | own
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Self:
+        """Read a calibration file; by default, the one that ships with the package."""
+        file = DATA / "calibration.json" if path is None else Path(path)
+        remedy = "Make one with `topper calibrate`."
+        try:
+            content = json.loads(file.read_bytes())
+            if content["format"] != FORMAT:
+                raise ValueError(f"its format is not {FORMAT}")
+            if content["version"] != VERSION:
+                remedy = "Upgrade dstheory."
+                raise ValueError(f"its version is {content['version']}, and this release reads {VERSION}")
+            confusion = {name: _matrix(name, rows) for name, rows in content["confusion"].items()}
+            return cls(int(content["proteins"]), confusion, "built in" if path is None else str(path))
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            problem = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"Cannot use this as a calibration: {problem}. {remedy}", file) from None
+
+    def save(self, path: str | Path) -> None:
+        """Write a calibration file, whole or not at all."""
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "proteins": self.proteins,
+            "confusion": {
+                name: {
+                    known: dict(zip(CLASSES, row, strict=True))
+                    for known, row in zip(CLASSES, matrix.counts, strict=True)
+                }
+                for name, matrix in self.confusion.items()
+            },
+        }
+        emit(json.dumps(content, indent=1) + "\n", path)
+
+
+def _matrix(name: str, rows: Any) -> Confusion:
+    counts = tuple(tuple(rows[known][predicted] for predicted in CLASSES) for known in CLASSES)
+    if not all(type(count) is int and count >= 0 for row in counts for count in row):
+        raise ValueError(f"the confusion matrix of {name} does not hold counts")
+    return Confusion(counts)
+
+
+def calibrate(
+    inputs: Inputs, reference: Inputs, *, from_scratch: bool = False, **options: Unpack[ReadOptions]
+) -> Calibration:
+    """Fit both methods to the proteins that have predictions in `inputs` and a topology in `reference`.
+
+    The built-in calibration is the starting point, unless `from_scratch` is set.
+    """
+    batch, known = gather_with_reference(inputs, reference, **options)
+    return Calibration.fit(batch.proteins, known, None if from_scratch else Calibration.load())

@@ -1,0 +1,99 @@
+"""The method of Deng et al. (2013): Dempster's rule on each residue, in exact fractions."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+
+from attrs import frozen
+
+from dstheory import Frame, Mass, TotalConflictError, combine, conflict
+from topper_plugins.consensus.confusion import CLASSES, class_numbers
+from topper_plugins.consensus.results import Consensus
+from topper_plugins.topology import InputError, Protein, Topology
+
+FRAME = Frame(list(CLASSES))
+HELIX_THRESHOLD = 10
+DEFAULT_RATE = Fraction(3, 4)
+"""The recognition rate of a predictor that has no calibration."""
+
+TIE_ORDER = "Mio"
+"""Of classes with exactly the same pignistic probability, the one that comes first here wins."""
+
+
+@frozen
+class ResidueEvidence:
+    """Each predictor's mass function for one residue, and their combination."""
+
+    masses: dict[str, Mass]
+    combined: Mass
+
+    @property
+    def conflict(self) -> Fraction:
+        return Fraction(conflict(list(self.masses.values())))
+
+    @property
+    def decision(self) -> str:
+        return min(map(str, self.combined.decide()), key=TIE_ORDER.index)
+
+
+class PaperMethod:
+    """Decides residues by the predictors' recognition rates. Each pattern of votes is combined only once."""
+
+    def __init__(self, rates: Mapping[str, Fraction], helix_threshold: int = HELIX_THRESHOLD) -> None:
+        self._rates, self._threshold = rates, helix_threshold
+        self._verdict = cache(self._weigh)
+
+    def evidence(self, protein: Protein, residue: int) -> ResidueEvidence:
+        """The evidence about one residue, counted from 1."""
+        pattern = class_numbers("".join(vote.labels[residue - 1] for vote in protein.votes.values()))
+        return self._combine(tuple(protein.votes), pattern)
+
+    def decide(self, protein: Protein) -> Consensus:
+        """The consensus. Its reliability is the mean pignistic probability of the residues' classes."""
+        predictors = tuple(protein.votes)
+        classes, certainty = "", 0.0
+        for pattern, length in _stretches(protein):
+            decision, probability = self._verdict(predictors, pattern)
+            classes += decision * length
+            certainty += probability * length
+        rough = Topology(
+            re.sub("M+", lambda run: run[0] if self._is_helix(run) else "U" * len(run[0]), classes)
+        )
+        topology = Topology.alternating(protein.length, rough.n_terminus or "i", rough.helices)
+        return Consensus(protein, topology, certainty / protein.length)
+
+    def _is_helix(self, run: re.Match[str]) -> bool:
+        return len(run[0]) > self._threshold
+
+    def _weigh(self, predictors: tuple[str, ...], pattern: bytes) -> tuple[str, float]:
+        evidence = self._combine(predictors, pattern)
+        decision = evidence.decision if pattern.strip(b"\3") else "U"
+        return decision, float(max(evidence.combined.betp().values()))
+
+    def _combine(self, predictors: tuple[str, ...], pattern: bytes) -> ResidueEvidence:
+        masses = {name: self._mass(name, vote) for name, vote in zip(predictors, pattern, strict=True)}
+        try:
+            return ResidueEvidence(masses, combine(list(masses.values())))
+        except TotalConflictError:
+            raise InputError(
+                f"{', '.join(predictors)} are in total conflict, as their calibration finds some of them "
+                "never or always wrong. Calibrate on more proteins."
+            ) from None
+
+    def _mass(self, predictor: str, vote: int) -> Mass:
+        if vote == len(CLASSES):
+            return FRAME.mass({...: 1})
+        rate, label = self._rates.get(predictor, DEFAULT_RATE), CLASSES[vote]
+        return FRAME.mass({label: rate, tuple(CLASSES.replace(label, "")): 1 - rate})
+
+
+def _stretches(protein: Protein) -> list[tuple[bytes, int]]:
+    """The pattern of votes, and the length, of each stretch in which no vote changes."""
+    import numpy as np
+
+    numbers = class_numbers("".join(vote.labels for vote in protein.votes.values()))
+    rows = np.frombuffer(numbers, np.uint8).reshape(-1, protein.length)
+    changes = ((rows[:, 1:] != rows[:, :-1]).any(axis=0).nonzero()[0] + 1).tolist()
+    bounds = zip([0, *changes], [*changes, protein.length], strict=True)
+    return [(numbers[start :: protein.length], end - start) for start, end in bounds]

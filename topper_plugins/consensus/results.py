@@ -1,0 +1,41 @@
+"""What a run returns."""
+
+from collections.abc import Iterator
+
+from attrs import field, frozen
+
+from topper_plugins.gathering import Batch
+from topper_plugins.topology import Protein, Topology
+
+
+@frozen
+class Consensus:
+    """One protein's consensus topology, with a reliability from 0 to 1."""
+
+    protein: Protein = field(repr=lambda protein: repr(protein.id))
+    topology: Topology
+    reliability: float
+    helix_reliabilities: tuple[float, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@frozen(repr=False)
+class Results:
+    """The consensus of every protein of a run. Iterate over it, or index it by a protein's id."""
+
+    by_id: dict[str, Consensus]
+    method: str
+    calibration: str
+    batch: Batch
+
+    def __iter__(self) -> Iterator[Consensus]:
+        return iter(self.by_id.values())
+
+    def __len__(self) -> int:
+        return len(self.by_id)
+
+    def __getitem__(self, protein: str) -> Consensus:
+        return self.by_id[protein]
+
+    def __repr__(self) -> str:
+        return f"<Results of the {self.method} method for {len(self):,} proteins>"
