@@ -1,0 +1,58 @@
+"""TOPPER: a consensus of transmembrane topology predictors by evidential reasoning.
+
+>>> demo()["OPSD_BOVIN"].topology.n_terminus
+'o'
+"""
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl, load_adapters
+from topper_plugins.consensus import (
+    Calibration,
+    Consensus,
+    Explanation,
+    Results,
+    calibrate,
+    demo,
+    explain,
+    predict,
+)
+from topper_plugins.consensus.prediction import EXAMPLE
+from topper_plugins.evaluation import Evaluation, evaluate
+from topper_plugins.gathering import Record, read
+from topper_plugins.outputs import (
+    render,
+    render_adapters,
+    render_evaluation,
+    render_explanation,
+    render_records,
+)
+from topper_plugins.topology import InputError, Protein, Topology, score
+
+__all__ = [
+    "EXAMPLE",
+    "Adapter",
+    "Calibration",
+    "Consensus",
+    "Evaluation",
+    "Explanation",
+    "InputError",
+    "Prediction",
+    "Protein",
+    "Record",
+    "Results",
+    "Source",
+    "Topology",
+    "calibrate",
+    "demo",
+    "evaluate",
+    "explain",
+    "hookimpl",
+    "load_adapters",
+    "predict",
+    "read",
+    "render",
+    "render_adapters",
+    "render_evaluation",
+    "render_explanation",
+    "render_records",
+    "score",
+]

@@ -1,0 +1,53 @@
+"""Tables of what was read, and of the adapters that read it."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from dstheory.console import spreadsheet, table
+from topper_plugins.adapters import Adapter
+from topper_plugins.gathering import Record
+from topper_plugins.outputs.choice import writer_for
+from topper_plugins.topology import Topology, format_spans
+
+TOPOLOGY_COLUMNS = ["length", "n_terminus", "signal_peptide", "helices"]
+
+RECORD_FORMATS: dict[str, Callable[[list[list[str]], Sequence[str]], str]] = {
+    "text": table,
+    "tsv": lambda rows, header: spreadsheet([header, *rows], "\t"),
+}
+
+
+def topology_cells(topology: Topology | None, open_ended: bool) -> list[str]:
+    """The cells under `TOPOLOGY_COLUMNS`. What is unknown or absent is empty."""
+    if not topology:
+        return [""] * len(TOPOLOGY_COLUMNS)
+    length = "" if open_ended else str(topology.length)
+    return [
+        length,
+        topology.n_terminus or "",
+        format_spans([topology.signal_peptide]),
+        format_spans(topology.helices),
+    ]
+
+
+def render_records(records: Iterable[Record], to: str = "text") -> str:
+    """A row for each prediction, as `text` or `tsv`."""
+    header = ["id", "predictor", *TOPOLOGY_COLUMNS, "status", "barrel", "votes", "format", "source"]
+    rows = [
+        [
+            record.id,
+            record.predictor,
+            *topology_cells(record.topology, record.open_ended),
+            record.status,
+            "yes" if record.topology and record.topology.is_barrel else "no",
+            "yes" if record.is_vote else "no",
+            record.format,
+            record.place,
+        ]
+        for record in records
+    ]
+    return writer_for(to, RECORD_FORMATS)(rows, header)
+
+
+def render_adapters(adapters: Iterable[Adapter]) -> str:
+    """A row for each adapter, with its origin and citation."""
+    return table([[a.name, a.origin, a.citation] for a in adapters], ["name", "origin", "citation"])
