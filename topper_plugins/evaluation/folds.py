@@ -2,13 +2,12 @@
 
 import logging
 import random
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from topper_plugins.gathering.files import open_source
 from topper_plugins.gathering.record import bare_id
+from topper_plugins.gathering.sheet import sheet_rows
 from topper_plugins.topology import InputError, Protein
 
 log = logging.getLogger("topper")
@@ -18,14 +17,11 @@ def read_clusters(paths: Iterable[str | Path]) -> dict[str, str]:
     """Each protein's cluster, from tables with the columns `id` and `cluster`, or else the first two."""
     clusters: dict[str, str] = {}
     for path in paths:
-        lines = [line for line in open_source(Path(path)).lines if line.text.strip(',;\t"')]
-        rows = [[cell.strip('"') for cell in re.split(r" *[\t,;] *| +", line.text)] for line in lines]
-        titles = [[cell.lower() for cell in row] for row in rows]
+        rows = sheet_rows(path)
+        titles = [[cell.lower() for cell in row] for _, row in rows]
         header = next((n for n, row in enumerate(titles) if {"id", "cluster"} <= set(row)), -1)
         columns = [titles[header].index(name) for name in ("id", "cluster")] if header >= 0 else [0, 1]
-        for line, row in zip(lines[header + 1 :], rows[header + 1 :], strict=True):
-            if line.text.startswith("#"):
-                continue
+        for line, row in rows[header + 1 :]:
             if len(row) <= max(columns) or not all(row[column] for column in columns):
                 raise line.error("This row needs an id and a cluster. Add what is missing.")
             protein, cluster = bare_id(row[columns[0]]), row[columns[1]]

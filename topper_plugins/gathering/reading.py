@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -15,7 +16,7 @@ from topper_plugins.gathering.files import InputFile, find_files, open_source
 from topper_plugins.gathering.naming import Namer
 from topper_plugins.gathering.record import Record
 from topper_plugins.gathering.sequences import is_fasta, read_fasta
-from topper_plugins.topology import InputError
+from topper_plugins.topology import InputError, NotPredictionsError
 from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
 
 log = logging.getLogger("topper")
@@ -90,20 +91,25 @@ def read_inputs(
     reading = Reading(load_adapters(as_list(plugins)), skip_bad)
     forced = _adapter_named(format, reading.adapters) if format else None
     given = read_fasta(open_source(Path(sequences))) if sequences else []
-    fastas, predictions, unclaimed = [given], [], []
+    fastas, predictions, skipped = [given], [], defaultdict(list)
     for file in progress(_files(inputs, exclude), "files"):
         try:
             records = _read_file(file, reading.adapters, forced)
+        except NotPredictionsError as error:
+            if file.folder:
+                skipped[error.problem.partition(". ")[0].rstrip(".")].append(str(file.path))
+            else:
+                reading.reject(error)
+            continue
         except InputError as error:
             reading.reject(error)
             continue
-        if not records:
-            unclaimed.append(str(file.path))
-        elif records[0].predictor:
+        if records[0].predictor:
             predictions.append((file, records))
         else:
             fastas.append(records)
-    reading.note("Skipped, because no adapter claims them", unclaimed)
+    for reason, paths in skipped.items():
+        reading.note(f"{reason}. Skipped", paths)
 
     namer = Namer(fastas, given)
     reading.sequences = [record for records in fastas for record in records]
@@ -143,7 +149,7 @@ def _adapter_named(name: str, adapters: Sequence[Adapter]) -> Adapter:
 
 
 def _read_file(file: InputFile, adapters: Sequence[Adapter], forced: Adapter | None) -> list[Record]:
-    """A file's predictions, or its sequences, which have no predictor; nothing if it can be skipped."""
+    """A file's predictions, or its sequences, which have no predictor."""
     source, predictor = open_source(file.path), file.named_predictor
     if source.text.isspace() or not source.text:
         return _read_empty(file, source)
@@ -151,34 +157,31 @@ def _read_file(file: InputFile, adapters: Sequence[Adapter], forced: Adapter | N
     if not rivals and is_fasta(source):
         return read_fasta(source)
     if not rivals and not (forced and not file.folder):
-        return _read_unclaimed(file, source)
+        raise _unclaimed(file, source)
     records = read_claimed(source, [forced] if forced else rivals, predictor)
     for record in records:
         record.predictor = file.given_name or canonical(record.predictor or predictor or file.stem)
     return records
 
 
-def _must_hold_predictions(file: InputFile) -> bool:
-    return not file.folder or split_off_predictor(file.path.name)[0] in KNOWN
+def _is_named_for_a_predictor(file: InputFile) -> bool:
+    return split_off_predictor(file.path.name)[0] in KNOWN
 
 
 def _read_empty(file: InputFile, source: Source) -> list[Record]:
     if file.path.name == "query.top" and file.named_predictor:  # how TOPCONS2 shows that a member failed
         return [Record("", file.named_predictor, None, None, file.path, None, "octopus-top")]
-    if _must_hold_predictions(file):
-        raise source.error("This file is empty. Run the predictor again, or remove the file.")
-    return []
+    kind = InputError if _is_named_for_a_predictor(file) else NotPredictionsError
+    raise kind("The file is empty. Run the predictor again, or remove the file.", file.path, 1)
 
 
-def _read_unclaimed(file: InputFile, source: Source) -> list[Record]:
-    complaint = _ERROR_TEXT.search(source.text[:2000])
-    if complaint and _must_hold_predictions(file):
+def _unclaimed(file: InputFile, source: Source) -> InputError:
+    start = source.text[:2000]
+    if "\0" in start:
+        problem = "The file is not UTF-8 text. Unpack it if it is an archive, or save it as UTF-8."
+        return NotPredictionsError(problem, file.path)
+    if (complaint := _ERROR_TEXT.search(start)) and (_is_named_for_a_predictor(file) or not file.folder):
         problem = f"This is an error message, not a prediction: {complaint[0].strip()[:200]!r}."
-        raise source.part(complaint.start()).error(f"{problem} Run the predictor again.")
-    if file.folder:
-        return []
-    if "\0" in source.text[:2000]:
-        raise InputError(
-            "This is not UTF-8 text. Unpack it if it is an archive, or save it as UTF-8.", file.path
-        )
-    raise source.error("No adapter claims this file. `topper adapters` lists the formats; --plugin adds one.")
+        return source.part(complaint.start()).error(f"{problem} Run the predictor again.")
+    problem = "No adapter claims the file. `topper adapters` lists the formats, and --plugin adds one."
+    return NotPredictionsError(problem, file.path, 1)

@@ -17,3 +17,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{place(self.path, self.line)}: {self.problem}" if self.path else self.problem
+
+
+class NotPredictionsError(InputError):
+    """A file holds something else, such as scores. Named, it stops the run; in a folder, it is skipped.
+
+    The first sentence of the problem heads the list of skipped files.
+    """
