@@ -6,6 +6,7 @@ from typing import Self
 
 from attrs import frozen
 
+from dstheory.evidence import recognition_rate
 from topper_plugins.topology import Topology
 
 CLASSES = "iMo"
@@ -47,7 +48,7 @@ class Confusion:
     @property
     def recognition_rate(self) -> Fraction:
         """The share of residues that are right."""
-        return Fraction(sum(row[n] for n, row in enumerate(self.counts)), self.total or 1)
+        return Fraction(recognition_rate(self.counts) if self.total else 0)
 
     def recall(self, label: str) -> float | None:
         n = CLASSES.index(label)

@@ -8,6 +8,7 @@ from functools import cache
 from attrs import frozen
 
 from dstheory import Frame, Mass, TotalConflictError, combine, conflict
+from dstheory.evidence import from_vote
 from topper_plugins.consensus.confusion import CLASSES, class_numbers
 from topper_plugins.consensus.results import Consensus
 from topper_plugins.topology import InputError, Protein, Topology
@@ -84,8 +85,7 @@ class PaperMethod:
     def _mass(self, predictor: str, vote: int) -> Mass:
         if vote == len(CLASSES):
             return FRAME.mass({...: 1})
-        rate, label = self._rates.get(predictor, DEFAULT_RATE), CLASSES[vote]
-        return FRAME.mass({label: rate, tuple(CLASSES.replace(label, "")): 1 - rate})
+        return from_vote(FRAME, CLASSES[vote], rate=self._rates.get(predictor, DEFAULT_RATE))
 
 
 def _stretches(protein: Protein) -> list[tuple[bytes, int]]:

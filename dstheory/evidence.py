@@ -1,0 +1,205 @@
+"""Mass functions from what people start with: votes, probabilities, counts, possibilities and likelihoods.
+
+Values for the labels come as a mapping (labels left out get 0), or as a sequence in the order of the frame.
+An array has the labels on its last axis and items on the others. A pandas table is read by its column names.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import product
+from typing import Any
+
+from dstheory.errors import EvidenceError, Requirement, check_size
+from dstheory.frame import Key
+from dstheory.mass import Frame, Mass
+from dstheory.numbers import Numbers, Scaled, Table, Value, Weight, read
+from dstheory.rules import combine
+
+__all__ = [
+    "from_counts",
+    "from_likelihoods",
+    "from_possibilities",
+    "from_probabilities",
+    "from_vote",
+    "recognition_rate",
+]
+
+MAX_LIKELIHOOD_LABELS = 20
+
+
+def recognition_rate(confusion: Any) -> Value:
+    """The share of a confusion matrix that lies on its diagonal.
+
+    >>> recognition_rate([[8, 2], [3, 7]])
+    Fraction(3, 4)
+    """
+    cells = _cells(confusion)
+    numbers, counts, whole = _not_negative(list(cells.values()), "A count of the confusion matrix")
+    right = sum(count for (row, column), count in zip(cells, counts, strict=True) if row == column)
+    numbers.require(sum(counts), whole, Requirement("The confusion matrix is empty. Give `rate` instead."))
+    return numbers.value(right, sum(counts))
+
+
+def from_vote(frame: Frame, vote: Key, confusion: Any = None, *, rate: Value = None) -> Mass:
+    """A classifier's vote: its recognition rate R goes to the vote, and 1 - R to the other labels as a set.
+
+    Give the classifier's `confusion` matrix, or R itself as `rate`. An array of votes has one for each item.
+
+    >>> from_vote(Frame(["i", "M", "o"]), "M", rate="0.8")["i", "o"]
+    Fraction(1, 5)
+
+    Reference: Xu, Krzyzak and Suen (1992), Methods of combining multiple classifiers.
+    """
+    if (confusion is None) == (rate is None):
+        raise EvidenceError("Give either a confusion matrix or a recognition rate, as in rate='0.8'.")
+    if rate is None:
+        rate = recognition_rate(confusion)
+    ballots = _ballots(frame, vote)
+    numbers, [right, *flags], whole = _at_most_one([rate, *ballots.values()], "The recognition rate")
+    weights = []
+    for mask, cast in zip(ballots, flags, strict=True):
+        others = frame.full_mask ^ mask or mask  # a vote for every label cannot be wrong
+        weights += [(mask, cast * right), (others, cast * (whole - right))]
+    return _proportional(frame, numbers, weights)
+
+
+def from_probabilities(frame: Frame, probabilities: Any, *, reliability: Value = 1) -> Mass:
+    """Probabilities from a source that may be unreliable: what it is not trusted with goes to the frame.
+
+    >>> from_probabilities(Frame(["cat", "dog"]), [0.75, 0.25], reliability=0.8)[...]
+    Fraction(1, 5)
+    """
+    return frame.from_masks(_by_mask(frame, probabilities)).discount(reliability=reliability)
+
+
+def from_counts(frame: Frame, counts: Any, *, caution: Value = 1) -> Mass:
+    """What N observations say of the next: a set seen n times gets n / (N + caution), the frame the rest.
+
+    A mapping may also count sets, for observations that did not single out a label.
+
+    >>> coin = from_counts(Frame(["heads", "tails"]), {"heads": 6, "tails": 3})
+    >>> coin.bel("heads"), coin.pl("heads")
+    (Fraction(3, 5), Fraction(7, 10))
+
+    Reference: Walley (1996), Inferences from multinomial data; `caution` is his s.
+    """
+    seen = _by_mask(frame, counts)
+    numbers, parts, whole = _not_negative([*seen.values(), caution], "A count, or the caution,")
+    numbers = numbers.require(sum(parts), whole, Requirement("Nothing was counted. Give a caution above 0."))
+    return _proportional(frame, numbers, zip([*seen, frame.full_mask], parts, strict=True))
+
+
+def from_possibilities(frame: Frame, degrees: Any) -> Mass:
+    """The mass on nested sets whose plausibility of each label is that label's degree of possibility.
+
+    >>> from_possibilities(Frame(["low", "fair", "high"]), [0.2, 1, 0.7])["fair", "high"]
+    Fraction(1, 2)
+    """
+    return frame.consonant(dict(zip(frame, _per_label(frame, degrees), strict=True)))
+
+
+def from_likelihoods(frame: Frame, likelihoods: Any, *, normalise: bool = True) -> Mass:
+    """The generalised Bayesian theorem, from the plausibility of what was observed under each label.
+
+    Each label is doubted as far as its likelihood falls short of 1. With `normalise=False` the empty set
+    keeps the support for "none of these". Combined with a Bayesian prior, this gives Bayes' posterior.
+
+    >>> from_likelihoods(Frame(["ill", "well"]), {"ill": 0.8, "well": 0.5})["ill"]
+    Fraction(4, 9)
+
+    Reference: Smets (1993), Belief functions: the disjunctive rule of combination and the generalized
+    Bayesian theorem.
+    """
+    remedy = "Divide the likelihoods by the largest and use from_possibilities, which has no such limit."
+    check_size(len(frame), MAX_LIKELIHOOD_LABELS, "labels, with a mass for every subset", remedy)
+    numbers, parts, whole = _at_most_one(_per_label(frame, likelihoods), "A likelihood")
+    everything = frame.full_mask
+    doubts = [
+        Mass(frame, numbers, Table.summing([(everything ^ 1 << position, whole - part), (everything, part)]))
+        for position, part in enumerate(parts)
+    ]
+    joint = combine(doubts, rule="conjunctive")
+    return joint.normalise() if normalise else joint
+
+
+def _proportional(frame: Frame, numbers: Numbers, weights: Iterable[tuple[int, Weight]]) -> Mass:
+    table = Table.summing(weights)
+    if table.get(0):
+        raise EvidenceError("The empty set cannot be voted for or counted. Use ... for 'do not know'.")
+    return Mass(frame, numbers, table)
+
+
+def _not_negative(values: Sequence[Value], name: str) -> Scaled:
+    numbers, parts, whole = read(values)
+    for part in parts:
+        numbers = numbers.require(part, whole, Requirement(f"{name} is negative.", strict=False))
+    return Scaled(numbers, parts, whole)
+
+
+def _at_most_one(values: Sequence[Value], name: str) -> Scaled:
+    numbers, parts, whole = _not_negative(values, name)
+    too_large = Requirement(f"{name} is above 1. Rescale it to lie in [0, 1].", strict=False)
+    for part in parts:
+        numbers = numbers.require(whole - part, whole, too_large)
+    return Scaled(numbers, parts, whole)
+
+
+def _by_mask(frame: Frame, values: Any) -> dict[int, Value]:
+    """The values of a mapping, a table, a sequence or an array, by the bit masks of their labels."""
+    if hasattr(values, "items"):
+        entries = [(frame.mask(key), value) for key, value in values.items()]
+        if len(dict(entries)) < len(entries):
+            raise EvidenceError("A label or set is given twice. Give each once.")
+        return dict(entries)
+    columns = _columns(values)
+    if len(columns) != len(frame):
+        raise EvidenceError(f"Found {len(columns)} values for {len(frame)} labels. Give one for each label.")
+    return {1 << position: column for position, column in enumerate(columns)}
+
+
+def _per_label(frame: Frame, values: Any) -> list[Value]:
+    given = _by_mask(frame, values)
+    singles = [given.pop(1 << position, 0) for position in range(len(frame))]
+    if given:
+        raise EvidenceError(f"{frame.subset(min(given))} is a set. Give values for single labels.")
+    return singles
+
+
+def _columns(values: Any) -> list[Value]:
+    """The slices along the last axis. A flat sequence is its own columns, and stays exact."""
+    if isinstance(values, list | tuple) and all(
+        isinstance(value, str) or not hasattr(value, "__len__") for value in values
+    ):
+        return list(values)
+    import numpy as np
+
+    try:
+        return list(np.moveaxis(np.asanyarray(values), -1, 0))
+    except ValueError:
+        raise EvidenceError("Give a mapping, a sequence, or an array with rows of one length.") from None
+
+
+def _cells(confusion: Any) -> dict[tuple[Hashable, Hashable], Value]:
+    """The counts by (row, column). A pandas table goes by its names, as `crosstab` may leave some out."""
+    if hasattr(confusion, "items"):
+        return {(row, name): count for name, column in confusion.items() for row, count in column.items()}
+    if getattr(confusion, "ndim", 0) > 2:
+        confusion = [_columns(row) for row in _columns(confusion.swapaxes(-1, -2))]
+    rows = confusion.tolist() if hasattr(confusion, "tolist") else confusion
+    if not isinstance(rows, Sequence) or not all(
+        hasattr(row, "__len__") and len(row) == len(rows) for row in rows
+    ):
+        raise EvidenceError("A confusion matrix must be square. Give a single number as rate=.")
+    return {(row, column): rows[row][column] for row, column in product(range(len(rows)), repeat=2)}
+
+
+def _ballots(frame: Frame, vote: Key) -> dict[int, Any]:
+    """For the bit mask of each vote, whether it was cast: 1, or an array with a flag for each item."""
+    if not getattr(vote, "ndim", 0):
+        return {frame.mask(vote): 1}
+    import numpy as np
+
+    votes = np.asarray(vote)
+    labels = dict.fromkeys(votes.ravel().tolist() or frame.labels[:1])
+    return {frame.mask(label): votes == label for label in labels}
