@@ -19,6 +19,8 @@ from topper_plugins.consensus.prediction import EXAMPLE
 from topper_plugins.evaluation import Evaluation, evaluate
 from topper_plugins.gathering import Record, read
 from topper_plugins.outputs import (
+    Picture,
+    picture,
     render,
     render_adapters,
     render_evaluation,
@@ -35,6 +37,7 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "InputError",
+    "Picture",
     "Prediction",
     "Protein",
     "Record",
@@ -47,6 +50,7 @@ __all__ = [
     "explain",
     "hookimpl",
     "load_adapters",
+    "picture",
     "predict",
     "read",
     "render",

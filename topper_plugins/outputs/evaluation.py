@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 
-from attrs import asdict, frozen
+from attrs import asdict, field, frozen
 
 from dstheory.console import table
 from topper_plugins.consensus import METHODS
@@ -11,15 +11,24 @@ from topper_plugins.consensus.confusion import CLASSES
 from topper_plugins.evaluation import Accuracy, Evaluation
 from topper_plugins.evaluation.experiment import ALL
 from topper_plugins.outputs.choice import writer_for
+from topper_plugins.outputs.report import page
+from topper_plugins.outputs.wording import visible
 
 JSON_FORMAT, JSON_VERSION = "topper-evaluation", 1
+
+
+def _visible_cells(rows: list[list[str]]) -> list[list[str]]:
+    return [[visible(cell) for cell in row] for row in rows]
 
 
 @frozen
 class Table:
     title: str
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[str]] = field(converter=_visible_cells)
+
+    def text(self) -> str:
+        return f"{self.title}\n{table(self.rows, self.header, 'l'.ljust(len(self.header), 'r'))}"
 
 
 def render_evaluation(evaluation: Evaluation, to: str = "text") -> str:
@@ -87,10 +96,7 @@ def _percent(share: float | None) -> str:
 
 def _text(evaluation: Evaluation) -> str:
     heading = f"{len(evaluation.fold_of):,} proteins, cross-validated in {evaluation.folds} folds.\n"
-    parts = [
-        f"{t.title}\n{table(t.rows, t.header, 'l'.ljust(len(t.header), 'r'))}" for t in tables(evaluation)
-    ]
-    return "\n".join([heading, *parts])
+    return "\n".join([heading, *(t.text() for t in tables(evaluation))])
 
 
 def _json(evaluation: Evaluation) -> str:
@@ -107,4 +113,8 @@ def _accuracy_json(accuracy: Accuracy) -> dict[str, object]:
     return {**asdict(accuracy), "residues": accuracy.residues.counts, **shares}
 
 
-EVALUATION_FORMATS: dict[str, Callable[[Evaluation], str]] = {"text": _text, "json": _json}
+def _html(evaluation: Evaluation) -> str:
+    return page("evaluation.html", evaluation=evaluation, method=METHODS[0], tables=tables(evaluation))
+
+
+EVALUATION_FORMATS: dict[str, Callable[[Evaluation], str]] = {"text": _text, "json": _json, "html": _html}

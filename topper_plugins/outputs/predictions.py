@@ -1,23 +1,23 @@
 """The consensus in each of its output formats."""
 
 import json
-from collections.abc import Callable, Iterator
-from urllib.parse import quote
+from collections.abc import Callable
 
 from dstheory.console import spreadsheet
 from topper_plugins.consensus import Consensus, Results
 from topper_plugins.outputs import tracks
 from topper_plugins.outputs.choice import writer_for
+from topper_plugins.outputs.gff3 import gff3
 from topper_plugins.outputs.listings import TOPOLOGY_COLUMNS, topology_cells
+from topper_plugins.outputs.report import picture, prediction_page
+from topper_plugins.outputs.wording import visible
 from topper_plugins.topology import Topology
 
 JSON_FORMAT, JSON_VERSION = "topper-prediction", 1
 
-_GFF3_SIDES = {"i": "cytoplasmic_polypeptide_region", "o": "non_cytoplasmic_polypeptide_region"}
-
 
 def render(results: Results, to: str = "text") -> str:
-    """The results as `text`, `tsv`, `3line`, `json`, `gff3` or `html`."""
+    """The results as `text`, `tsv`, `3line`, `json`, `gff3`, `html` or `svg`."""
     return writer_for(to, RESULT_FORMATS)(results)
 
 
@@ -25,12 +25,12 @@ def _tsv(results: Results) -> str:
     header = ["id", *TOPOLOGY_COLUMNS, "reliability", "helix_reliabilities", "predictors", "notes"]
     rows = [
         [
-            consensus.protein.id,
+            visible(consensus.protein.id),
             *topology_cells(consensus.topology, consensus.protein.open_ended),
             f"{consensus.reliability:.3f}",
             ",".join([f"{reliability:.3f}" for reliability in consensus.helix_reliabilities]),
-            ",".join(consensus.protein.votes),
-            " ".join(consensus.notes),
+            visible(",".join(consensus.protein.votes)),
+            visible(" ".join(consensus.notes)),
         ]
         for consensus in results
     ]
@@ -38,10 +38,13 @@ def _tsv(results: Results) -> str:
 
 
 def _three_line(results: Results) -> str:
-    return "".join(
-        f">{c.protein.id}\n{c.protein.sequence or 'X' * c.protein.length}\n{c.topology.labels}\n"
-        for c in results
-    )
+    return "".join(map(_three_line_record, results))
+
+
+def _three_line_record(consensus: Consensus) -> str:
+    protein = consensus.protein
+    name = visible(protein.id).replace(" ", "_")  # readers end an id at the first space
+    return f">{name}\n{visible(protein.sequence or 'X' * protein.length)}\n{consensus.topology.labels}\n"
 
 
 def _json(results: Results) -> str:
@@ -81,35 +84,12 @@ def _topology_json(topology: Topology) -> dict[str, object]:
     }
 
 
-def _gff3(results: Results) -> str:
-    return "\n".join(
-        ["##gff-version 3", *(row for consensus in results for row in _gff3_rows(consensus)), ""]
-    )
-
-
-def _gff3_rows(consensus: Consensus) -> Iterator[str]:
-    """Feature types are Sequence Ontology terms."""
-    protein, topology = consensus.protein, consensus.topology
-    seqid = quote(protein.id, safe=":^*$!+?|").replace("~", "%7E")
-    seqid = f"%{ord(seqid[0]):02X}{seqid[1:]}" if seqid[0] in "+-" else seqid  # or a spreadsheet computes it
-    reliabilities = dict(zip(topology.helices, consensus.helix_reliabilities, strict=False))
-    kinds = _GFF3_SIDES | {"M": "transmembrane_helix", "S": "signal_peptide"}
-    notes = ",".join(quote(note, safe=" ") for note in consensus.notes)
-    features = [
-        ("polypeptide", 1, protein.length, consensus.reliability, f"Name={seqid}{notes and ';Note='}{notes}")
-    ]
-    for start, end, label in topology.segments:
-        features.append((kinds[label], start, end, reliabilities.get((start, end), -1), "."))
-    yield f"##sequence-region {seqid} 1 {protein.length}"
-    for kind, start, end, reliability, attributes in features:
-        score = f"{reliability:.3f}" if reliability >= 0 else "."
-        yield f"{seqid}\ttopper\t{kind}\t{start}\t{end}\t{score}\t.\t.\t{attributes}"
-
-
 RESULT_FORMATS: dict[str, Callable[[Results], str]] = {
     "text": tracks.text,
     "tsv": _tsv,
     "3line": _three_line,
     "json": _json,
-    "gff3": _gff3,
+    "gff3": gff3,
+    "html": prediction_page,
+    "svg": lambda results: picture(results).svg,
 }

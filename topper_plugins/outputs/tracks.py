@@ -1,15 +1,24 @@
 """The terminal view: each predictor's topology as a track under the consensus."""
 
+import textwrap
 from collections.abc import Iterable
 from itertools import pairwise
 
 from topper_plugins.consensus import Consensus
-from topper_plugins.topology import Topology, format_spans, score
+from topper_plugins.outputs.scale import Scale
+from topper_plugins.outputs.wording import SIDE_NAMES, difference, summary, visible
+from topper_plugins.topology import Topology, format_spans
 
-SIDE_NAMES = {"i": "inside", "o": "outside", None: "unknown"}
-LEGEND = "_ inside   ‾ outside   █ helix   ▒ signal peptide   ▚ strand   ≠ differs from the consensus\n"
+__all__ = ["LEGEND", "SIDE_NAMES", "text", "tracks"]
+
+LEGEND = (
+    "_ inside   ‾ outside   █ helix   ▒ signal peptide   ▚ strand   ⋯ shortened   "
+    "≠ differs from the consensus\n"
+)
 
 _COLUMNS = 72
+_LEAST_COLUMNS_PER_RESIDUE = 1 / 8
+_TEXT_WIDTH = 110
 _GLYPHS = str.maketrans("ioMSBU", "_‾█▒▚ ")
 
 
@@ -19,42 +28,50 @@ def text(results: Iterable[Consensus]) -> str:
 
 def tracks(consensus: Consensus) -> str:
     """One protein: a summary, the consensus, and each vote with what sets it apart."""
-    protein, topology = consensus.protein, consensus.topology
-    length = f"{'at least ' * protein.open_ended}{protein.length} residues"
-    side = f"N-terminus {SIDE_NAMES[topology.n_terminus]}"
-    lines = [f"{protein.id}: {length}, {side}, reliability {consensus.reliability:.2f}"]
+    topology = consensus.topology
+    lines = [f"{visible(consensus.protein.id)}: {summary(consensus)}"]
     if topology.signal_peptide:
         lines.append(f"  signal peptide: {format_spans([topology.signal_peptide])}")
-    lines.append(f"  helices: {format_spans(topology.helices).replace(',', ', ') or 'none'}")
-    lines += [f"  note: {note}" for note in consensus.notes]
-
-    width = max(map(len, ["consensus", *protein.votes]))
-    columns = min(protein.length, max(_COLUMNS, 3 * len(topology.helices)))
-    lines.append(f"  {'':{width}}  1{protein.length:>{columns - 1}}")
-    for name, vote in [("consensus", topology), *protein.votes.items()]:
-        lines.append(f"  {name:{width}}  {_track(vote, columns)}  {_difference(vote, topology)}".rstrip())
-    return "\n".join(lines) + "\n"
+    lines += _wrapped(f"helices: {format_spans(topology.helices).replace(',', ', ') or 'none'}")
+    for note in consensus.notes:
+        lines += _wrapped(f"note: {visible(note)}")
+    return "\n".join([*lines, *_track_lines(consensus), ""])
 
 
-def _track(topology: Topology, columns: int) -> str:
-    """Scale the labels to `columns` so that no helix, and no loop between two, vanishes."""
-    labels, step = topology.labels, topology.length / columns
-    cells = [labels[int((column + 0.5) * step)] for column in range(columns)]
-    helices = topology.helices
-    for start, end in helices:
-        cells[int(((start + end) / 2 - 0.5) / step)] = "M"
+def _wrapped(line: str) -> list[str]:
+    if len(line) + 2 <= _TEXT_WIDTH:  # textwrap takes longer than all the rest
+        return [f"  {line}"]
+    return textwrap.wrap(line, _TEXT_WIDTH, initial_indent="  ", subsequent_indent="    ")
+
+
+def _track_lines(consensus: Consensus) -> list[str]:
+    """The tracks under a ruler, in as many panels of equal width as the protein needs."""
+    protein = consensus.protein
+    names = ["consensus", *map(visible, protein.votes)]
+    topologies = [consensus.topology, *protein.votes.values()]
+    scale = Scale(topologies, min(protein.length, _COLUMNS), _LEAST_COLUMNS_PER_RESIDUE)
+    samples = [int(scale.residues(column + 0.5)) for column in range(scale.width)]
+    drawn = [_track(topology, scale, samples) for topology in topologies]
+
+    lines, indent, panels = [], max(map(len, names)), -(-scale.width // _COLUMNS)
+    for start, end in pairwise(scale.width * n // panels for n in range(panels + 1)):
+        first, last = round(scale.residues(start)) + 1, round(scale.residues(end))
+        lines.append(f"  {'':{indent}}  {first} {last:>{max(end - start - len(str(first)) - 1, 0)}}")
+        for name, topology, track in zip(names, topologies, drawn, strict=True):
+            remark = difference(topology, consensus.topology) if end == scale.width else ""
+            lines.append(f"  {name:{indent}}  {track[start:end]}  {remark}".rstrip())
+    return lines
+
+
+def _track(topology: Topology, scale: Scale, samples: list[int]) -> str:
+    """The label in the middle of each column, except that no helix, and no loop beside one, vanishes."""
+    labels, helices = topology.labels, topology.helices
+    cells = [labels[residue] for residue in samples]
+    cells[0], cells[-1] = labels[0], labels[-1]
     for (_, end), (start, _) in pairwise(helices):
-        cells[int((end + start - 1) / 2 / step)] = labels[end] if start > end + 1 else "U"
+        cells[int(scale.place((end + start - 1) / 2))] = labels[end] if start > end + 1 else "U"
+    for start, end in helices:
+        cells[int(scale.place((start - 1 + end) / 2))] = "M"
+    for column in scale.breaks:
+        cells[column] = "⋯"
     return "".join(cells).translate(_GLYPHS)
-
-
-def _difference(vote: Topology, consensus: Topology) -> str:
-    compared = score(vote, consensus)
-    differences = {
-        "helices": not len(compared.matches) == compared.known_helices == compared.predicted_helices,
-        "sides": not compared.orientation_right,
-        "signal": not compared.signal_right,
-    }
-    return (
-        "" if compared.right else "≠ " + ", ".join(what for what, differs in differences.items() if differs)
-    )

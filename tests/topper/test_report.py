@@ -1,0 +1,215 @@
+import os
+import re
+import shutil
+
+import pytest
+from lxml import etree, html
+from selenium import webdriver
+from selenium.webdriver import Keys
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from tests.topper.made_up import HOSTILE_NAMES, consensus, hostile_results, results
+from topper_plugins import InputError, Topology, demo, picture, render
+from topper_plugins.topology.predictors import KNOWN
+
+CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+FLAGS = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+)
+SLATE, PURPLE = "#2f4154", "#a8437f"
+
+UNUSUAL = results(
+    consensus("forty", 2500, [(start, start + 20) for start in range(5, 2000, 50)]),
+    consensus("helix-only", 21, [(1, 21)]),
+    consensus("noted", notes=("A long note, which has to be wrapped. " * 12,)),
+    consensus("one-residue", 1, []),
+    consensus("secreted", 300, [], "o", 22),
+    consensus("thirteen", votes={name: Topology("ooBB" * 14 + "SMUU") for name in KNOWN[:13]}),
+    consensus("titin", 35_000, [(300, 320), (20_000, 20_020)]),
+    consensus("wide" * 100, votes={"name" * 100: Topology("i" * 10 + "M" * 40 + "i" * 10, joints=(31,))}),
+)
+
+
+def drawn(protein):
+    return etree.fromstring(picture(protein).svg.encode())
+
+
+def path_of(svg, **attributes):
+    wanted = " and ".join(f"@{name}='{value}'" for name, value in attributes.items())
+    return svg.xpath(f"//*[local-name()='path' and {wanted}]/@d")
+
+
+def test_a_picture_shows_in_a_notebook_and_saves(tmp_path):
+    shown = picture(consensus())
+    shown.save(tmp_path / "p.svg")
+    assert shown._repr_svg_() == (tmp_path / "p.svg").read_text(encoding="utf-8") == shown.svg
+
+
+def test_shapes_stand_at_their_residues():
+    """Seventy residues take 700 pixels, and a chart is 30 high."""
+    votes = {"same": [(11, 30)], "later": [(11, 35)], "none": []}
+    votes = {name: Topology.alternating(70, "i", helices) for name, helices in votes.items()}
+    svg = drawn(consensus(length=70, votes=votes))
+    crossing, track, evidence, *_ = path_of(svg, stroke=SLATE)
+    assert crossing == "M191 24l18 -48"
+    assert track == "M100 0h200"
+    assert evidence == "M0 0h100V-27h200V0"
+    assert path_of(svg, stroke=PURPLE, fill="#e6b5d1") == ["M0 0h100V-10h200V-20h50V-10h350V0"]
+    assert list(svg.itertext()).count("≠ helices") == 1
+
+
+def test_a_very_long_protein_is_shortened_and_its_helices_are_not():
+    svg = drawn(UNUSUAL["titin"])
+    widths = re.findall(r"h(\d+)", path_of(svg, stroke=SLATE)[1])
+    assert len(widths) == 2
+    assert min(map(int, widths)) >= 14
+    assert svg.get("width") == drawn(consensus()).get("width")
+    assert {"shortened", "300", "20000", "35000"} <= set(svg.itertext())
+
+
+def test_hostile_names_are_text_in_a_picture():
+    svg = drawn(hostile_results())
+    tags = {etree.QName(node).localname for node in svg.iter()}
+    assert tags == {"svg", "title", "g", "rect", "path", "text", "tspan"}
+    assert {name for name in HOSTILE_NAMES if name.isprintable()} <= set(svg.itertext())
+
+
+def test_too_many_proteins_for_a_picture_are_sent_to_the_page():
+    with pytest.raises(InputError, match=r"1 to 50 proteins, not 51.*--to html"):
+        picture([consensus()] * 51)
+
+
+def test_the_page_names_its_sources_and_needs_no_other_file(topper, tmp_path):
+    assert topper("demo", "-o", tmp_path / "report.html").code == 0
+    page = html.fromstring((tmp_path / "report.html").read_bytes())
+    text = page.find(".//main").text_content()
+    expected = ["scampi-msa.top", "built in", "Deng et al. 2013", "article 123731"]
+    assert [words for words in [*expected, *demo().batch.citations.values()] if words not in text] == []
+    assert {link[:1] for *_, link, _ in page.iterlinks() if link != "data:,"} == {"#"}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (CHROMIUM and DRIVER):
+        pytest.skip("Chromium and its driver are not installed")
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    as_root = ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    for flag in [*FLAGS.split(), "disable-sync", "window-size=1400,900", *as_root]:
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
+        yield driver
+
+
+class Page:
+    def __init__(self, driver, folder):
+        self.driver, self.folder = driver, folder
+
+    def open(self, content, fragment=""):
+        path = self.folder / "report.html"
+        path.write_text(render(content, "html"), encoding="utf-8")
+        self.driver.get(path.as_uri() + fragment)
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
+        return self.driver.execute_script(script, selector)
+
+    def ids(self):
+        return self.texts("#proteins td:first-child")
+
+    def wait(self, condition):
+        WebDriverWait(self.driver, 20, poll_frequency=0.02).until(lambda _: condition())
+
+    def wait_for_picture(self, name):
+        self.wait(lambda: self.texts("#picture title")[0].startswith(name))
+
+
+@pytest.fixture
+def page(chromium, tmp_path):
+    yield Page(chromium, tmp_path)
+    assert chromium.get_log("browser") == []
+
+
+@pytest.fixture(scope="module")
+def many():
+    """P000 to P249: every fifth is soluble, and the later ones are longer and less reliable."""
+    return results(
+        *(
+            consensus(f"P{n:03}", 60 + n, [(11, 30)] if n % 5 else [], reliability=1 - n / 250)
+            for n in range(250)
+        )
+    )
+
+
+def test_the_table_is_searched_filtered_sorted_and_paged(page, many):
+    page.open(many)
+    assert page.ids() == [f"P{n:03}" for n in range(100)]
+    page.find("#next").click()
+    assert (page.ids()[0], page.find("#count").text) == ("P100", "101 to 200 of 250")
+    page.find("[data-key=reliability] button").click()
+    assert page.texts("#proteins tbody tr:first-child td") == ["P249", "309", "1", "inside", "1/1", "0.00"]
+    page.find("[data-key=length] button").click()
+    assert page.ids()[:2] == ["P000", "P001"]
+    page.find("[data-key=length] button").click()
+    page.find("#search").send_keys("p12, P007")
+    assert page.ids() == [f"P{n:03}" for n in [*range(129, 119, -1), 7]]
+    Select(page.find("#filter")).select_by_visible_text("With no helix")
+    assert page.ids() == ["P125", "P120"]
+    page.wait_for_picture("P125")
+    page.find("#search").send_keys(Keys.HOME, "x")
+    assert (page.ids(), page.find("#count").text) == ([], "No protein matches")
+
+
+def test_links_and_arrow_keys_choose_a_protein(page, many):
+    page.open(many, "#protein=P199")
+    page.wait_for_picture("P199")
+    assert page.texts("#helices td") == ["1", "11-30", "in → out", "0.90", ""]
+    page.driver.switch_to.active_element.send_keys(Keys.DOWN)
+    page.wait_for_picture("P200")
+    assert page.ids()[0] == "P200"
+    assert page.driver.current_url.endswith("#protein=P200")
+    assert not page.find("#helices").is_displayed()
+
+
+def test_the_page_saves_the_picture_that_python_draws(page, many, tmp_path):
+    page.open(many)
+    page.driver.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    page.find("#proteins tbody tr:nth-child(4)").click()
+    page.find("#save").click()
+    saved = tmp_path / "P003.svg"
+    page.wait(lambda: saved.exists() and saved.stat().st_size)
+    assert saved.read_text(encoding="utf-8") == picture(many["P003"]).svg
+
+
+def test_hostile_names_are_text_in_the_page(page):
+    page.open(hostile_results())
+    assert {name for name in HOSTILE_NAMES if name.isprintable()} <= set(page.ids())
+    for row, name in enumerate(page.ids(), 1):
+        page.find(f"#proteins tbody tr:nth-child({row})").click()
+        page.wait_for_picture(name)
+        assert page.texts("main :is(img, script)") == []
+    assert page.driver.title == f"TOPPER: Consensus topology of {len(HOSTILE_NAMES)} proteins"
+
+
+def test_no_words_leave_the_picture_or_overlap(page):
+    script = """
+        const frame = document.querySelector("#picture svg").getBoundingClientRect();
+        const words = [...document.querySelectorAll("#picture text")];
+        const boxes = words.map((word) => word.getBoundingClientRect());
+        const overlap = (a, b) => a !== b && Math.min(a.right, b.right) > Math.max(a.left, b.left)
+            && Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top) + 2;
+        const outside = (a) => a.left < frame.left || a.right > frame.right || a.bottom > frame.bottom;
+        return words.filter((_, n) => outside(boxes[n]) || boxes.some((box) => overlap(box, boxes[n])))
+            .map((word) => word.textContent);
+    """
+    page.open(UNUSUAL)
+    for row, protein in enumerate(UNUSUAL, 1):
+        page.find(f"#proteins tbody tr:nth-child({row})").click()
+        page.wait_for_picture(protein.protein.id[:20])
+        assert page.driver.execute_script(script) == []
+        assert len(page.texts("#helices tbody tr")) == len(protein.topology.helices)

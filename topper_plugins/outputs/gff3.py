@@ -1,0 +1,42 @@
+"""GFF3 with Sequence Ontology types, and with positions on the protein."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from topper_plugins.consensus import Consensus
+from topper_plugins.outputs.wording import visible
+
+_TYPES = {
+    "i": "cytoplasmic_polypeptide_region",
+    "o": "non_cytoplasmic_polypeptide_region",
+    "S": "signal_peptide",
+}
+_NOT_IN_SEQID = re.compile(r"\A[-+@]|[^a-zA-Z0-9.:^*$@!+_?|-]")  # a spreadsheet computes what starts so
+_NOT_IN_ATTRIBUTE = re.compile("[%;=&,]")
+
+
+def gff3(results: Iterable[Consensus]) -> str:
+    return "\n".join(["##gff-version 3", *(row for consensus in results for row in _rows(consensus)), ""])
+
+
+def _rows(consensus: Consensus) -> Iterator[str]:
+    protein, topology = consensus.protein, consensus.topology
+    seqid = _escaped(protein.id, _NOT_IN_SEQID)
+    about = f"Name={_escaped(protein.id, _NOT_IN_ATTRIBUTE)}"
+    if consensus.notes:
+        about += f";Note={','.join(_escaped(note, _NOT_IN_ATTRIBUTE) for note in consensus.notes)}"
+    scores = [f"{reliability:.3f}" for reliability in consensus.helix_reliabilities]
+    parts = [(first, last, _TYPES[label], ".") for first, last, label in topology.segments if label in _TYPES]
+    parts += [
+        (first, last, "transmembrane_helix", score or ".")
+        for (first, last), score in zip_longest(topology.helices, scores)
+    ]
+    yield f"##sequence-region {seqid} 1 {protein.length}"
+    yield f"{seqid}\ttopper\tpolypeptide\t1\t{protein.length}\t{consensus.reliability:.3f}\t.\t.\t{about}"
+    for first, last, kind, score in sorted(parts):
+        yield f"{seqid}\ttopper\t{kind}\t{first}\t{last}\t{score}\t.\t.\t."
+
+
+def _escaped(text: str, reserved: re.Pattern[str]) -> str:
+    return reserved.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), visible(text))

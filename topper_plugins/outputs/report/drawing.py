@@ -1,0 +1,152 @@
+"""The geometry of a protein's picture: SVG path data in whole pixels, which `picture.svg` styles.
+
+Each panel has its own origin, at the first residue.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+
+from topper_plugins.consensus import Consensus
+from topper_plugins.outputs.scale import Scale
+from topper_plugins.outputs.wording import difference
+from topper_plugins.topology import OPPOSITE
+
+WIDTH = 700
+TRACK_PITCH = 17
+CHART_HEIGHT = 30
+
+_LEAST_PIXELS_PER_RESIDUE = 0.7
+_TICK_SPACING = 56
+_TICK_STEPS = (1, 2, 5, 10, 20, 50, 100)
+_MEMBRANE_FACE = 24
+_LOOP_HEIGHT = 24
+_MOST_TILT = 9
+_DOWN = {"i": 1, "o": -1}
+"""Inside is below the membrane, and outside above."""
+
+
+class Drawing:
+    """The shapes for one consensus.
+
+    Attributes:
+        differences: What sets each vote apart.
+        helices: The left and right edge of each helix.
+        centres: The middle of each helix.
+        girth: How thick a helix is drawn in the membrane.
+        termini: The heights at which the chain starts and ends.
+        ticks: The place and number of the residues that the ruler names.
+    """
+
+    def __init__(self, consensus: Consensus) -> None:
+        self.consensus = consensus
+        self._topologies = [consensus.topology, *consensus.protein.votes.values()]
+        self._segments = [topology.segments for topology in self._topologies]
+        self.scale = Scale(self._topologies, WIDTH, _LEAST_PIXELS_PER_RESIDUE)
+        self._edges = sorted({0, *(last for segments in self._segments for _, last, _ in segments)})
+        self._x = {edge: self._pixel(edge) for edge in self._edges}
+        self.differences = [difference(vote, consensus.topology) for vote in self._topologies[1:]]
+        self.helices = [
+            (self._pixel(first - 1), self._pixel(last)) for first, last in consensus.topology.helices
+        ]
+        self.centres = [(left + right) // 2 for left, right in self.helices]
+        self.girth = min(max(round(13 * self.scale.step), 13), 22)
+        start = _DOWN[consensus.topology.n_terminus or "i"] * (_MEMBRANE_FACE + _LOOP_HEIGHT)
+        self.termini = start, start * (-1) ** len(self.helices)
+        self.ticks = self._ticks()
+
+    def _pixel(self, residues: float) -> int:
+        return round(self.scale.place(residues))
+
+    def chain(self) -> dict[str, str]:
+        """The consensus as it winds through the membrane, whose middle is at 0, by label."""
+        topology, paths = self.consensus.topology, dict.fromkeys("ioMS", "")
+        side, x = topology.n_terminus or "i", 0
+        if topology.signal_peptide:
+            x = self._x[topology.signal_peptide[1]]
+            paths["S"] = f"M0 {self.termini[0]}H{x}"
+        for n, ((left, right), centre) in enumerate(zip(self.helices, self.centres, strict=True)):
+            tilt, face = min((right - left) // 5, _MOST_TILT), _DOWN[side] * _MEMBRANE_FACE
+            paths[side] += _loop(x, centre - tilt, _DOWN[side], helix_before=n > 0, helix_after=True)
+            paths["M"] += f"M{centre - tilt} {face}l{2 * tilt} {-2 * face}"
+            side, x = OPPOSITE[side], centre + tilt
+        paths[side] += _loop(
+            x, self.scale.width, _DOWN[side], helix_before=bool(self.helices), helix_after=False
+        )
+        return paths
+
+    def tracks(self) -> dict[str, str]:
+        """A row for the consensus and for each vote, by label. `joints` part the helices that touch."""
+        paths: dict[str, str] = defaultdict(str)
+        for row, (topology, segments) in enumerate(zip(self._topologies, self._segments, strict=True)):
+            y, left, pens = row * TRACK_PITCH, 0, dict[str, int]()
+            for _, last, label in segments:
+                right, pen = self._x[last], pens.get(label)
+                if pen is None:
+                    paths[label] += f"M{left} {y + 4 * _DOWN.get(label, 0)}h{right - left}"
+                else:  # relative moves repeat from row to row, and so they compress well
+                    paths[label] += f"m{left - pen} 0h{right - left}"
+                if right == left:
+                    paths["joints"] += f"M{left} {y}h1"
+                left = pens[label] = right
+            for joint in topology.joints:
+                paths["joints"] += f"M{self._pixel(joint - 1)} {y}h1"
+            if not row:
+                paths["consensus"] = paths.pop("M", "")
+        return paths
+
+    def guides(self, bottom: int) -> str:
+        """Bands that carry the consensus's helices down through the panels."""
+        return "".join([f"M{left}-12V{bottom}H{right}V-12" for left, right in self.helices])
+
+    def evidence(self) -> str:
+        """The probability of a helix along the sequence."""
+        changes: dict[int, float] = defaultdict(float)
+        for (first, last), probability in zip(
+            self.consensus.topology.helices, self.consensus.helix_reliabilities, strict=False
+        ):
+            changes[self._pixel(first - 1)] += probability
+            changes[self._pixel(last)] -= probability
+        places = sorted(changes)
+        return _steps(zip(places, accumulate(changes[x] for x in places), strict=True))
+
+    def conflict(self) -> str:
+        """The share of the votes that give a residue another label than the consensus does."""
+        length, votes = self.consensus.protein.length, len(self.differences)
+        labels = "".join(topology.labels for topology in self._topologies)
+        columns = ((self._x[edge], labels[edge::length]) for edge in self._edges[:-1])
+        shares = [
+            (x, (votes + 1 - column.count(column[0]) - column.count("U")) / votes) for x, column in columns
+        ]
+        return _steps([*shares, (self.scale.width, 0)])
+
+    def _ticks(self) -> list[tuple[int, int]]:
+        """The place and the number of both ends, and of round residues that are well apart."""
+        length = self.consensus.protein.length
+        step = next(step for step in _TICK_STEPS if step * self.scale.step >= _TICK_SPACING)
+        shown = [0, *(edge for span in self.scale.shortened for edge in span), length]
+        ticks, end = [(self._pixel(0.5), 1)], self._pixel(length - 0.5)
+        for first, last in zip(shown[::2], shown[1::2], strict=True):
+            for residue in range(-(-max(first, 1) // step) * step, last, step):
+                x = self._pixel(residue - 0.5)
+                if min(x - ticks[-1][0], end - x) >= 0.6 * _TICK_SPACING:
+                    ticks.append((x, residue))
+        return [*ticks, (end, length)] if length > 1 else ticks
+
+
+def _loop(left: int, right: int, down: int, *, helix_before: bool, helix_after: bool) -> str:
+    """A line beside the membrane, which curves to meet it where there is a helix."""
+    bend = min((right - left) // (helix_before + helix_after or 1), _LOOP_HEIGHT)
+    face, rise = down * _MEMBRANE_FACE, down * _LOOP_HEIGHT
+    start = f"M{left} {face}q0 {rise} {bend} {rise}" if helix_before else f"M{left} {face + rise}"
+    return start + (f"H{right - bend}q{bend} 0 {bend} {-rise}" if helix_after else f"H{right}")
+
+
+def _steps(levels: Iterable[tuple[int, float]]) -> str:
+    """The area under a share that changes at the given places, and that starts and ends at 0."""
+    path, pen, level = "M0 0", 0, 0
+    for x, share in levels:
+        if (height := round(CHART_HEIGHT * share)) != level:
+            path += f"h{x - pen}V{-height}"
+            pen, level = x, height
+    return path
