@@ -1,0 +1,131 @@
+"""The valuation network, answered by variable elimination."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from dstheory.errors import EvidenceError
+from dstheory.frame import Key
+from dstheory.mass import Mass
+from dstheory.networks.transfer import extend, marginalise
+from dstheory.networks.variables import Variable, distinct, frame_of, variables_of
+from dstheory.numbers import Value
+from dstheory.rules import combine
+
+
+class Network:
+    """Independent pieces of evidence, each about a few variables, to be combined by Dempster's rule.
+
+    A query removes the other variables one at a time, so the frame of all of them is never built.
+
+    >>> from dstheory.networks import if_then
+    >>> sky, road = Variable("sky", ["clear", "rain"]), Variable("road", ["dry", "wet"])
+    >>> weather = Network([if_then({sky: "rain"}, {road: "wet"}, reliability=0.9)])
+    >>> weather.observe({road: "dry"}).query(sky).bel("clear")
+    Fraction(9, 10)
+
+    Reference: Shenoy (1992), Valuation-based systems: a framework for managing uncertainty in expert systems.
+    """
+
+    def __init__(self, masses: Iterable[Mass]) -> None:
+        self.masses = tuple(masses)
+        if not self.masses or not all(isinstance(mass, Mass) for mass in self.masses):
+            raise EvidenceError("A network needs a list of one or more masses.")
+        self._variables = _scope(self.masses)
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The variables, in order of first appearance."""
+        return tuple(self._variables.values())
+
+    def add(self, *masses: Mass) -> Network:
+        """A network with more evidence."""
+        return Network(self.masses + masses)
+
+    def observe(self, values: Mapping[Variable, Key], *, reliability: Value = 1) -> Network:
+        """A network in which each variable has been seen to take its value, or one of a set of values."""
+        self._check_known(values)
+        facts = (variable.categorical(key) for variable, key in values.items())
+        return self.add(*(fact.discount(reliability=reliability) for fact in facts))
+
+    def query(self, *variables: Variable, normalise: bool = True) -> Mass:
+        """What all the evidence says about one variable, or about several on their product frame.
+
+        Raises `TotalConflictError` if the evidence contradicts itself. With `normalise=False` the
+        conflict stays on the empty set.
+        """
+        if not variables:
+            raise EvidenceError("Ask about one or more variables, as in network.query(battery).")
+        self._check_known(variables)
+        frame = frame_of(variables)
+        kept = {variable.name for variable in variables}
+        steps = {name: step for step, name in enumerate(_elimination_order(self.masses, kept))}
+        buckets: list[list[Mass]] = [[] for _ in steps] + [[frame.vacuous()]]
+
+        def put(mass: Mass) -> None:
+            """Keep a mass until the first of its variables is removed."""
+            due = (steps.get(variable.name, len(steps)) for variable in variables_of(mass.frame))
+            buckets[min(due, default=len(steps))].append(mass)
+
+        for mass in self.masses:
+            put(mass)
+        for name, step in steps.items():
+            joint = _joint(buckets[step])
+            buckets[step].clear()
+            put(marginalise(joint, [other for other in variables_of(joint.frame) if other.name != name]))
+        answer = marginalise(_joint(buckets[-1]), frame)
+        return answer.normalise() if normalise else answer
+
+    def conflict(self) -> Value:
+        """K, the mass that the combination of all the evidence puts on the empty set."""
+        return self.query(self.variables[0], normalise=False)[set()]
+
+    def _check_known(self, variables: Iterable[Variable]) -> None:
+        for name, variable in distinct(variables).items():
+            if self._variables.get(name) != variable:
+                raise EvidenceError(f"No mass in the network is about {variable!r}. Add one first.")
+
+    def __repr__(self) -> str:
+        return f"<Network of {len(self.masses)} masses on {len(self._variables)} variables>"
+
+
+def _scope(masses: Iterable[Mass]) -> dict[str, Variable]:
+    return distinct(variable for mass in masses for variable in variables_of(mass.frame))
+
+
+def _joint(masses: Iterable[Mass]) -> Mass:
+    """The unnormalised combination. Small frames go first: what they rule out keeps later results short."""
+    joint, *others = sorted(masses, key=lambda mass: len(mass.frame))
+    for other in others:
+        variables = tuple(_scope([joint, other]).values())
+        frame = joint.frame if variables == variables_of(joint.frame) else frame_of(variables)
+        joint = combine([extend(joint, frame), extend(other, frame)], rule="conjunctive")
+    return joint
+
+
+def _elimination_order(masses: Collection[Mass], kept: Collection[str]) -> Iterator[str]:
+    """The names not kept, each time the one whose removal needs the smallest frame."""
+    sizes = {name: len(variable) for name, variable in _scope(masses).items()}
+    around: dict[str, set[str]] = {name: set() for name in sizes}
+    for mass in masses:
+        names = _scope([mass])
+        for name in names:
+            around[name].update(names)
+
+    def cost(name: str) -> float:
+        # No frame can hold so many variables; not multiplying keeps the hub of a star cheap to re-rank.
+        return math.prod(map(sizes.__getitem__, around[name])) if len(around[name]) < 64 else math.inf
+
+    queue = sorted((cost(name), name) for name in sizes)
+    while queue:
+        listed_cost, name = heapq.heappop(queue)
+        if name in kept or name not in around or listed_cost != cost(name):
+            continue
+        yield name
+        neighbours = around.pop(name) - {name}
+        for neighbour in neighbours:
+            around[neighbour] |= neighbours
+            around[neighbour].remove(name)
+            heapq.heappush(queue, (cost(neighbour), neighbour))
