@@ -1,0 +1,94 @@
+"""The real line as a finite frame, so that every rule of combination serves intervals too."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from dstheory.errors import EvidenceError, check_size
+from dstheory.mass import Frame
+from dstheory.numbers.reading import exact
+
+Point: TypeAlias = Fraction | float
+"""An exact number, or an infinite float."""
+
+Span: TypeAlias = tuple[Point, Point]
+
+EVERYWHERE: Span = (-math.inf, math.inf)
+MAX_POINTS = 25_000
+
+
+class Line:
+    """The line cut at some points. Label 2i of its frame is point i, and label 2i + 1 the gap after it."""
+
+    def __init__(self, points: Iterable[Point]) -> None:
+        self.points = tuple(sorted(set(points)))
+        check_size(len(self.points), MAX_POINTS, "distinct end points", "Round the intervals outwards.")
+        self.frame = Frame(range(2 * len(self.points) - 1))
+
+    def place(self, point: Point) -> int:
+        """The label that holds a point; one past either end for a point outside."""
+        index = bisect_left(self.points, point)
+        return 2 * index - (point not in self.points[index : index + 1])
+
+    def between(
+        self,
+        above: Any = -math.inf,
+        at_least: Any = -math.inf,
+        below: Any = math.inf,
+        at_most: Any = math.inf,
+    ) -> set[int]:
+        """The labels that meet these limits. Part of a gap may count as all: focal sets hold its ends too."""
+        low, is_low_open = max((read_point(above), True), (read_point(at_least), False))
+        high, is_high_closed = min((read_point(below), False), (read_point(at_most), True))
+        if low > high or (low == high and (is_low_open or not is_high_closed)):
+            return set()
+        first = self.place(low) + (is_low_open and low != -math.inf and self.place(low) % 2 == 0)
+        last = self.place(high) - (not is_high_closed and high != math.inf and self.place(high) % 2 == 0)
+        return set(range(max(first, 0), min(last + 1, len(self.frame))))
+
+    def spans(self, mask: int) -> tuple[Span, ...]:
+        """The closed intervals that make up a focal set."""
+        return tuple((self.points[first // 2], self.points[last // 2]) for first, last in runs(mask))
+
+
+def stretch(first: int, last: int) -> int:
+    """The bit mask of the labels from `first` to `last`."""
+    return (2 << last) - (1 << first)
+
+
+def runs(mask: int) -> Iterator[tuple[int, int]]:
+    """The first and last position of each run of set bits."""
+    while mask:
+        lowest = mask & -mask
+        carried = mask + lowest
+        yield lowest.bit_length() - 1, (carried & -carried).bit_length() - 2
+        mask &= carried
+
+
+def read_point(value: Any) -> Point:
+    """A number exactly as it was typed, or infinity."""
+    return float(value) if value in (math.inf, -math.inf) else exact(value)
+
+
+def read_span(key: Any, within: Span = EVERYWHERE) -> Span:
+    """An interval, from a pair of numbers, a single one, or `...` for all of `within`."""
+    if key is ...:
+        return within
+    ends = key if isinstance(key, tuple | list) else (key, key)
+    if len(ends) != 2:
+        raise EvidenceError(f"{key!r} is not an interval. Write (low, high), a single number, or ... .")
+    low, high = map(read_point, ends)
+    if low > high or low == math.inf or high == -math.inf:
+        raise EvidenceError(f"The interval {key!r} is empty. Write (low, high), the lower end first.")
+    if low < within[0] or high > within[1]:
+        raise EvidenceError(f"The interval {key!r} reaches outside {describe([within])}. Widen `within`.")
+    return low, high
+
+
+def describe(spans: Iterable[Span]) -> str:
+    """A focal set as text, such as `[0.5, 2] ∪ [3, inf]`."""
+    return " ∪ ".join(f"[{float(low):.15g}, {float(high):.15g}]" for low, high in spans) or "{}"
