@@ -1,0 +1,117 @@
+"""What the evidential classifiers share: everything from their sources' masses to a prediction."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import gen_batches
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from dstheory.errors import EvidenceError
+from dstheory.mass import Frame, Mass
+from dstheory.numbers.arrays import Arrays
+from dstheory.numbers.floats import Array
+from dstheory.rules import combine
+
+BATCH = 2**14
+"""Items are combined so many at a time, which bounds the memory and keeps it in the processor's cache."""
+
+
+class EvidentialClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
+    """A classifier that combines sources of evidence by Dempster's rule.
+
+    Mass lies on single classes and on the frame of all classes, so the work is never exponential in their
+    number. Arrays have a row for each item and a column for each of `classes_`.
+    """
+
+    classes_: Array
+    frame_: Frame
+
+    @abstractmethod
+    def _observe(self, X: Any) -> list[Array]:
+        """The arrays, with a row for each item, from which `_sources` makes masses."""
+
+    @abstractmethod
+    def _sources(self, observed: list[Array]) -> dict[str, Mass]:
+        """The mass of each source, by name."""
+
+    def predict_sources(self, X: Any) -> dict[str, Mass]:
+        """The evidence before it is combined: for each source, an array mass with one item per row of X."""
+        check_is_fitted(self)
+        return self._sources(self._observe(X))
+
+    def predict_mass(self, X: Any) -> Mass:
+        """The combined evidence, as an array mass on `frame_` with one item per row of X."""
+        return combine(list(self.predict_sources(X).values()))
+
+    def predict_belief(self, X: Any) -> Array:
+        """The belief in each class."""
+        return self._per_class(X, lambda mass: {label: mass[label] for label in mass.frame})
+
+    def predict_plausibility(self, X: Any) -> Array:
+        """The plausibility of each class."""
+        return self._per_class(X, lambda mass: {label: mass.pl(label) for label in mass.frame})
+
+    def predict_proba(self, X: Any) -> Array:
+        """The pignistic probability of each class, which is what `fit` calibrates."""
+        return self._per_class(X, Mass.betp)
+
+    def predict(self, X: Any) -> Array:
+        """The class of highest belief, which here also has the highest plausibility and probability."""
+        best = self.predict_belief(X).argmax(axis=1)
+        return self.classes_[best]  # type: ignore[no-any-return]
+
+    def predict_set(self, X: Any, belief: float = 0.9) -> Array:
+        """For each item, the smallest set of classes whose belief reaches `belief`, in an array of objects.
+
+        Weak or conflicting evidence gives larger sets, up to all the classes. Tied classes stay together.
+        """
+        if not 0 < belief <= 1:
+            raise EvidenceError(f"belief is {belief!r}. Give a number above 0 and up to 1, such as 0.9.")
+        beliefs = self.predict_belief(X)
+        ranked = -np.sort(-beliefs, axis=1)
+        is_needed = ranked.cumsum(axis=1) - ranked < belief
+        weakest = np.where(is_needed, ranked, np.inf).min(axis=1)
+        numbers = Arrays(weakest.shape)
+        chosen = [numbers.at_least(column, weakest) for column in beliefs.T]
+        return numbers.choose(self.frame_, chosen)  # type: ignore[no-any-return]
+
+    def _per_class(self, X: Any, query: Callable[[Mass], Mapping[Any, Array]]) -> Array:
+        check_is_fitted(self)
+        observed = self._observe(X)
+        answers = np.empty((len(observed[0]), len(self.classes_)))
+        for rows in gen_batches(len(answers), BATCH):
+            sources = self._sources([array[rows] for array in observed])
+            answers[rows] = np.transpose(list(query(combine(list(sources.values()))).values()))
+        return answers
+
+    def _learn_classes(self, y: Any) -> Array:
+        """Set `classes_` and `frame_`, and return each item's position among them."""
+        y = column_or_1d(y, warn=True)
+        check_classification_targets(y)
+        self.classes_, positions = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise EvidenceError(f"y has {len(self.classes_)} class(es). Give items of at least two.")
+        self.frame_ = Frame(self.classes_.tolist())
+        return positions
+
+
+def log_loss(weights: Array, truth: Array, item_weights: Array) -> tuple[float, Array]:
+    """The log loss of the pignistic probabilities that total weights of evidence lead to, and its gradient.
+
+    `weights` has a row for each of the n classes and a column for each item. Evidence of weight w makes a
+    class exp(w) times as plausible as the frame's mass, so BetP is in proportion to exp(w) - 1 + 1/n.
+    """
+    cells, count = (truth, np.arange(len(truth))), len(weights)
+    top = weights.max(axis=0)
+    odds = np.exp(weights - top)
+    totals = odds.sum(axis=0) - (count - 1) * np.exp(-top)
+    kept = 1 - (1 - 1 / count) * np.exp(-weights[cells])
+    gradient = odds * (item_weights / totals)
+    gradient[cells] -= item_weights / kept
+    return float(item_weights @ (np.log(totals / kept) + top - weights[cells])), gradient

@@ -1,0 +1,93 @@
+"""Fusion of classifiers, each trusted as far as its out-of-fold predictions deserve."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.ensemble._base import _BaseHeterogeneousEnsemble
+from sklearn.model_selection import check_cv
+from sklearn.utils import Bunch, indexable
+from sklearn.utils.parallel import Parallel, delayed
+from sklearn.utils.validation import _check_sample_weight, validate_data
+
+from dstheory.mass import Mass
+from dstheory.numbers.floats import Array
+from dstheory.sklearn.base import EvidentialClassifier
+from dstheory.sklearn.members import fitted, held_out_opinion, opinion
+from dstheory.sklearn.trust import learn_trust
+
+PRIOR = "__prior__"
+"""The name of the source that favours some classes over others. No member's name may hold `__`."""
+
+
+class EvidentialFusionClassifier(EvidentialClassifier, _BaseHeterogeneousEnsemble):  # type: ignore[misc]
+    """Combines classifiers by Dempster's rule, after learning how far to trust each.
+
+    A member's probability p for a class is evidence for it of weight a p + b log(1 + 1000 p) / log(1001).
+    It is also evidence for the classes that this member tends to mistake for it. All these weights, never
+    negative, are fitted together to minimise the log loss out of fold. So a useless member falls silent, an
+    overconfident one is toned down, and members that repeat each other share one voice, as Dempster's rule
+    needs.
+
+    Args:
+        estimators: `(name, estimator)` pairs, as for `VotingClassifier`. One without `predict_proba` is
+            read through its `decision_function` or, failing that, its votes.
+        cv: The folds, as for `cross_val_predict`; by default five stratified ones.
+        n_jobs: How many members are fitted at once.
+
+    Attributes:
+        trust_: For each member's name, a + b: the weight of evidence it gives a class it is sure of.
+        estimators_: The members, fitted to all the data; `named_estimators_` has them by name.
+        frame_: The `Frame` of `classes_`.
+
+    Reference: Denoeux (2019), Logistic regression, neural networks and Dempster-Shafer theory.
+    """
+
+    def __init__(self, estimators: list[tuple[str, Any]], *, cv: Any = None, n_jobs: int | None = None):
+        self.estimators = estimators
+        self.cv = cv
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Fit the members and the trust in them. X reaches the members as it is; `groups` goes to `cv`.
+
+        `sample_weight` counts towards the trust, and in every member whose `fit` takes it.
+        """
+        members = {name: one for name, one in zip(*self._validate_estimators(), strict=True) if one != "drop"}
+        validate_data(self, X, y, skip_check_array=True)
+        truth = self._learn_classes(y)
+        X, y = indexable(X, self.classes_[truth])
+        item_weights = _check_sample_weight(sample_weight, y, dtype=float, ensure_non_negative=True)
+        weights = None if sample_weight is None else item_weights
+
+        parallel = Parallel(n_jobs=self.n_jobs)
+        self.estimators_ = parallel(delayed(fitted)(member, X, y, weights) for member in members.values())
+        self.named_estimators_ = Bunch(**dict(zip(members, self.estimators_, strict=True)))
+
+        folds = list(check_cv(self.cv, y, classifier=True).split(X, y, groups))
+        opinions = parallel(
+            delayed(held_out_opinion)(member, X, y, weights, fold, self.classes_)
+            for member in members.values()
+            for fold in folds
+        )
+        held_out = np.concatenate([test for _, test in folds])
+        by_member = np.concatenate(opinions).reshape(len(members), len(held_out), -1)
+        self._trusts, self._prior = learn_trust(by_member, truth[held_out], item_weights[held_out])
+        self.trust_ = {name: float(one.slopes.sum()) for name, one in zip(members, self._trusts, strict=True)}
+        return self
+
+    def _observe(self, X: Any) -> list[Array]:
+        return [opinion(member, X, self.classes_) for member in self.estimators_]
+
+    def _sources(self, observed: list[Array]) -> dict[str, Mass]:
+        sources = {
+            name: self._mass(trust.weights(probabilities))
+            for name, trust, probabilities in zip(self.trust_, self._trusts, observed, strict=True)
+        }
+        return {PRIOR: self._mass(self._prior[:, None].repeat(len(observed[0]), axis=1)), **sources}
+
+    def _mass(self, weights: Array) -> Mass:
+        """The mass that makes each class exp(weight) times as plausible as one without evidence."""
+        masses = {1 << position: odds for position, odds in enumerate(np.expm1(weights))}
+        return self.frame_.from_masks({**masses, self.frame_.full_mask: 1}, rescale=True)

@@ -1,0 +1,128 @@
+"""The evidential k-nearest-neighbour classifier."""
+
+from __future__ import annotations
+
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.spatial import KDTree
+from scipy.special import expit
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import validate_data
+
+from dstheory.mass import Mass
+from dstheory.numbers.floats import Array
+from dstheory.sklearn.base import EvidentialClassifier, log_loss
+
+MAX_TREE_FEATURES = 8
+"""With more features, comparing all pairs is faster than a k-d tree."""
+
+MAX_TUNING_ITEMS = 5000
+FAINTEST = 200
+"""The strongest neighbour's support is never below exp(-FAINTEST), so a far item still has a best class."""
+
+SPREAD_PENALTY, PENALTY = 10.0, 1.0
+"""Ridge penalties on how far the log gammas lie from their mean, and all parameters from where they start."""
+
+
+class EvidentialKNeighborsClassifier(EvidentialClassifier):
+    """Takes each near neighbour as evidence for its class, the weaker the farther it is.
+
+    A neighbour of class c at Euclidean distance d gives alpha exp(-gamma_c d^2) to c and the rest to the
+    frame. So an item far from all training data gets a vacuous mass, and one between classes a split mass.
+    `fit` tunes alpha and the gammas to the leave-one-out log loss.
+
+    Args:
+        n_neighbors: How many neighbours testify; fewer if the training set is smaller.
+
+    Attributes:
+        alpha_: The support that a neighbour at distance 0 gives.
+        gamma_: For each class, how fast support fades with the squared distance.
+        frame_: The `Frame` of `classes_`.
+
+    Reference: Denoeux (1995), A k-nearest neighbor classification rule based on Dempster-Shafer theory.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_neighbors": [Interval(Integral, 1, None, closed="left")]
+    }
+
+    def __init__(self, n_neighbors: int = 5) -> None:
+        self.n_neighbors = n_neighbors
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Store the training items, and tune the parameters on an even sample of up to 5,000 of them."""
+        self._validate_params()
+        X, y = validate_data(self, X, y, dtype=float)
+        self._truth = self._learn_classes(y)
+        self._centre = X.mean(axis=0)  # comparing all pairs loses digits far from the origin
+        centred = X - self._centre
+        is_narrow = X.shape[1] <= MAX_TREE_FEATURES
+        self._index = KDTree(centred) if is_narrow else NearestNeighbors(algorithm="brute").fit(centred)
+
+        by_class = np.argsort(self._truth, kind="stable")
+        sample = by_class[:: -(-len(X) // MAX_TUNING_ITEMS)]
+        distances, rows = self._nearest(X[sample], self.n_neighbors + 1)
+        is_other = rows != sample[:, None]
+        is_other[is_other.all(axis=1), -1] = False  # its duplicates have crowded the item itself out
+        squares, classes = (
+            both[is_other].reshape(len(sample), -1) for both in (distances**2, self._truth[rows])
+        )
+        self.alpha_, self.gamma_ = _tune(squares, classes, self._truth[sample], len(self.classes_))
+        return self
+
+    def _nearest(self, X: Array, count: int) -> tuple[Array, Array]:
+        count, centred = min(count, len(self._truth)), X - self._centre
+        if not isinstance(self._index, KDTree):
+            return self._index.kneighbors(centred, count)  # type: ignore[no-any-return]
+        return self._index.query(centred, range(1, count + 1))  # type: ignore[no-any-return]
+
+    def _observe(self, X: Any) -> list[Array]:
+        distances, rows = self._nearest(validate_data(self, X, dtype=float, reset=False), self.n_neighbors)
+        classes = self._truth[rows]
+        fading = self.gamma_[classes] * distances**2
+        fading -= (fading.min(axis=1, keepdims=True) - FAINTEST).clip(min=0)
+        return [self.alpha_ * np.exp(-fading), classes]
+
+    def _sources(self, observed: list[Array]) -> dict[str, Mass]:
+        supports, classes = (np.ascontiguousarray(array.T) for array in observed)
+        return {
+            f"neighbour {rank}": self._mass(support, labels)
+            for rank, (support, labels) in enumerate(zip(supports, classes, strict=True), 1)
+        }
+
+    def _mass(self, support: Array, classes: Array) -> Mass:
+        present = np.flatnonzero(np.bincount(classes)).tolist()
+        masses = {1 << position: support * (classes == position) for position in present}
+        return self.frame_.from_masks({**masses, self.frame_.full_mask: 1 - support})
+
+
+def _tune(squares: Array, classes: Array, truth: Array, count: int) -> tuple[float, Array]:
+    """Alpha and the gammas, from each item's neighbours: their squared distances and their classes."""
+    scale = squares.mean() or 1.0
+    squares = squares / scale
+    cells = (classes * len(truth) + np.arange(len(truth))[:, None]).ravel()
+    ones = np.ones(len(truth))
+
+    def objective(unknowns: Array) -> tuple[float, Array]:
+        """Of logit(alpha) and the logarithms of the gammas."""
+        alpha, logs = expit(unknowns[0]), unknowns[1:]
+        fading = (np.exp(logs)[classes] * squares).ravel()
+        support = alpha * np.exp(-fading)
+        weights = np.bincount(cells, -np.log1p(-support), count * len(truth))
+        loss, slope = log_loss(weights.reshape(count, -1), truth, ones)
+        by_log_support = slope.ravel()[cells] * support / (1 - support)
+        by_log_gamma = -np.bincount(classes.ravel(), by_log_support * fading, count)
+        pull = PENALTY * (unknowns - start) + SPREAD_PENALTY * np.append(0, logs - logs.mean())
+        return loss + pull @ (unknowns - start) / 2, pull + np.append(
+            by_log_support.sum() * (1 - alpha), by_log_gamma
+        )
+
+    start = np.append(2.0, np.full(count, -1.0))
+    best = minimize(
+        objective, start, jac=True, method="L-BFGS-B", bounds=[(-12, 12)] * len(start), tol=1e-4
+    ).x
+    return float(expit(best[0])), np.exp(best[1:]) / scale
