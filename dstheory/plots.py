@@ -1,0 +1,190 @@
+"""Pictures of evidence. Each function draws on the matplotlib axes `ax`, or on new ones, and returns them.
+
+Sources are a list, or a mapping from their names.
+"""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from dstheory import intervals, rules
+from dstheory.errors import EvidenceError
+from dstheory.extras import require
+from dstheory.frame import Key
+from dstheory.intervals import IntervalMass
+from dstheory.mass import Mass
+from dstheory.numbers import Value
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["belief", "conflict", "pbox", "sources"]
+
+COLOURS = ("#56b4e9", "#e69f00", "#2fbf98", "#cc79a7", "#f0e442", "#ee7c4b", "#9d9df0", "#b5d66b")
+"""Light enough to write on; the first five stay apart with any common colour blindness."""
+
+LINE, IGNORANCE, OTHER = "#0072b2", "#e3e3e3", "#a6a6a6"
+
+T = TypeVar("T")
+
+
+def belief(
+    masses: Mass | Mapping[str, Mass], sets: Iterable[Key] | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """A bar from belief to plausibility for each of the `sets` (by default each label), with a dot at BetP.
+
+    A mapping of masses, such as a network's answers, is drawn as one group of bars for each.
+    """
+    rows, keys = [], None if sets is None else list(sets)
+    for name, mass in ({"": masses} if isinstance(masses, Mass) else masses).items():
+        betp = mass.betp()
+        for key in mass.frame if keys is None else keys:
+            values = (
+                mass.bel(key),
+                mass.pl(key),
+                sum(betp[x] for x in mass.frame.subset(mass.frame.mask(key))),
+            )
+            title = _set_name(mass, mass.frame.mask(key))
+            rows.append((f"{name}: {title}" if name else title, *map(_number, values)))
+    names, lows, highs, dots = zip(*rows, strict=True)
+    ax, places = _axes(ax), range(len(rows))
+    widths = [high - low for low, high in zip(lows, highs, strict=True)]
+    ax.barh(places, widths, 0.5, lows, color=COLOURS[0], edgecolor=LINE, label="belief to plausibility")
+    ax.plot(dots, places, "o", color="black", markersize=4, clip_on=False, label="pignistic probability")
+    _name_rows(ax, names)
+    ax.set(xlim=(0, 1), axisbelow=True)
+    ax.grid(axis="x", color=IGNORANCE)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    return ax
+
+
+def sources(
+    masses: Iterable[Mass] | Mapping[str, Mass],
+    combined: Mass | Mapping[str, Mass] | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """A stacked bar of masses for each source, and below them their combination: by default Dempster's.
+
+    `combined` may name several results. The eight heaviest sets have a colour; the whole frame is grey.
+    """
+    given = _named(masses)
+    if combined is None:
+        combined = rules.combine(list(given.values()))
+    rows = [*given.items(), *({"combined": combined} if isinstance(combined, Mass) else combined).items()]
+    first = rows[0][1]
+    if any(mass.frame != first.frame for _, mass in rows):
+        raise EvidenceError("The masses are on different frames. Draw each frame on its own axes.")
+    shares = [{mask: _number(value) for mask, value in mass.by_mask().items()} for _, mass in rows]
+    weights = sum(map(Counter, shares), Counter[int]())
+    del weights[first.frame.full_mask]
+    shown = sorted(dict(weights.most_common(len(COLOURS))), key=lambda mask: (mask.bit_count(), mask))
+    layers = [(_set_name(first, mask), {mask}, colour) for mask, colour in zip(shown, COLOURS, strict=False)]
+    layers += [("other sets", {*weights} - {*shown}, OTHER), ("any", {first.frame.full_mask}, IGNORANCE)]
+
+    ax, lefts = _axes(ax), [0.0] * len(rows)
+    for name, masks, colour in layers:
+        widths = [sum(share.get(mask, 0.0) for mask in masks) for share in shares]
+        if any(widths):
+            bars = ax.barh(
+                range(len(rows)), widths, 0.7, lefts, color=colour, edgecolor="white", label=_text(name)
+            )
+            ax.bar_label(bars, [f"{x:.2f}" if x >= 0.08 else "" for x in widths], label_type="center", size=8)
+            lefts = [left + width for left, width in zip(lefts, widths, strict=True)]
+    ax.axhline(len(given) - 0.5, color="black", linewidth=0.8)
+    _name_rows(ax, [name for name, _ in rows])
+    ax.set(xlim=(0, 1), xlabel="mass")
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return ax
+
+
+def conflict(masses: Iterable[Any] | Mapping[str, Any], *, ax: Axes | None = None) -> Axes:
+    """The conflict K of each pair of sources, as a heat map. The sources may also be `IntervalMass`es."""
+    named = _named(masses)
+    given = list(named.values())
+    measure: Any = intervals.conflict if isinstance(given[0], IntervalMass) else rules.conflict
+    ax, grid = _axes(ax), [[math.nan] * len(given) for _ in given]
+    for row, column in combinations(range(len(given)), 2):
+        grid[row][column] = grid[column][row] = k = _number(measure([given[row], given[column]]))
+        for place in [(row, column), (column, row)] if len(given) <= 10 else []:
+            ax.text(
+                *place, f"{k:.2f}", ha="center", va="center", size=8, color="white" if k > 0.6 else "black"
+            )
+    image = ax.imshow(grid, cmap="Oranges", vmin=0, vmax=1)
+    ax.figure.colorbar(image, ax=ax, label="conflict K")
+    _name_rows(ax, named)
+    ax.set_xticks(range(len(given)), [*map(_text, named)], rotation=45, ha="right", rotation_mode="anchor")
+    return ax
+
+
+def pbox(
+    mass: IntervalMass, *, threshold: Any = None, label: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """The probability box: the band between Bel and Pl of X <= x. A `threshold` is drawn as a dashed line."""
+    box = mass.pbox()
+    marks = [] if threshold is None else [float(threshold)]
+    finite = [float(x) for x in box.points if math.isfinite(x)] + marks or [0.0]
+    margin = (max(finite) - min(finite)) / 20 or 1.0
+    xs = [min(finite) - margin, *sorted(finite), max(finite) + margin]
+    bounds = [box.cdf(x) for x in [xs[0], *sorted([*filter(math.isfinite, box.points), *marks]), xs[-1]]]
+    lower, upper = ([*map(_number, curve)] for curve in zip(*bounds, strict=True))
+    ax = _axes(ax)
+    [line] = ax.step(xs, upper, where="post")
+    ax.step(xs, lower, where="post", color=line.get_color())
+    ax.fill_between(
+        xs, lower, upper, step="post", color=line.get_color(), alpha=0.25, label=label and _text(label)
+    )
+    for mark in marks:
+        ax.axvline(mark, color="black", linestyle="--", linewidth=1)
+    ax.margins(x=0)
+    ax.set(ylim=(-0.02, 1.02), xlabel="x", ylabel="P(X ≤ x)")
+    if label:
+        ax.legend(loc="best", frameon=False)
+    return ax
+
+
+def _axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    require("matplotlib", "matplotlib", extra="plot")
+    from matplotlib import pyplot
+
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def _named(masses: Iterable[T] | Mapping[str, T]) -> dict[str, T]:
+    if isinstance(masses, Mass | IntervalMass) or not (
+        given := masses if isinstance(masses, Mapping) else list(masses)
+    ):
+        raise EvidenceError("Give a list of sources, or a mapping from their names.")
+    return dict(given) if isinstance(given, Mapping) else {f"m{n}": mass for n, mass in enumerate(given, 1)}
+
+
+def _name_rows(ax: Axes, names: Iterable[str]) -> None:
+    labels = [*map(_text, names)]
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+
+
+def _set_name(mass: Mass, mask: int) -> str:
+    return " or ".join(map(str, mass.frame.subset(mask))) or "none"
+
+
+def _text(name: object) -> str:
+    """Text that matplotlib shows as it is: it reads `$` as a formula, and hides legend entries at `_`."""
+    text = textwrap.fill(str(name), 32, max_lines=2, placeholder=" …").replace("$", r"\$")
+    return f" {text}" if text.startswith("_") else text
+
+
+def _number(value: Value) -> float:
+    try:
+        return float(value)
+    except TypeError:
+        raise EvidenceError(
+            "Only plain numbers can be drawn. Give symbols values with m.subs(...), or pick one m.item(i)."
+        ) from None
