@@ -1,21 +1,15 @@
-import os
 import re
-import shutil
 
 import pytest
 from lxml import etree, html
-from selenium import webdriver
 from selenium.webdriver import Keys
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import Select
 
+from tests.topper.browser import CHROMIUM, DRIVER, Page, start_chromium
 from tests.topper.made_up import HOSTILE_NAMES, consensus, hostile_results, results
-from topper_plugins import InputError, Topology, demo, picture, render
+from topper_plugins import InputError, Topology, demo, picture
 from topper_plugins.topology.predictors import KNOWN
 
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-FLAGS = (
-    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-)
 SLATE, PURPLE = "#2f4154", "#a8437f"
 
 UNUSUAL = results(
@@ -92,39 +86,8 @@ def test_the_page_names_its_sources_and_needs_no_other_file(topper, tmp_path):
 def chromium():
     if not (CHROMIUM and DRIVER):
         pytest.skip("Chromium and its driver are not installed")
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    as_root = ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    for flag in [*FLAGS.split(), "disable-sync", "window-size=1400,900", *as_root]:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
+    with start_chromium() as driver:
         yield driver
-
-
-class Page:
-    def __init__(self, driver, folder):
-        self.driver, self.folder = driver, folder
-
-    def open(self, content, fragment=""):
-        path = self.folder / "report.html"
-        path.write_text(render(content, "html"), encoding="utf-8")
-        self.driver.get(path.as_uri() + fragment)
-
-    def find(self, selector):
-        return self.driver.find_element("css selector", selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
-        return self.driver.execute_script(script, selector)
-
-    def ids(self):
-        return self.texts("#proteins td:first-child")
-
-    def wait(self, condition):
-        WebDriverWait(self.driver, 20, poll_frequency=0.02).until(lambda _: condition())
-
-    def wait_for_picture(self, name):
-        self.wait(lambda: self.texts("#picture title")[0].startswith(name))
 
 
 @pytest.fixture

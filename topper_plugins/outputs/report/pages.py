@@ -78,7 +78,7 @@ def _helix_rows(consensus: Consensus) -> list[list[str]]:
             str(n + 1),
             f"{first}-{last}",
             directions[n % 2],
-            reliability or "",
+            reliability or "-",
             visible(sequence[first - 1 : last]),
         ]
         for n, ((first, last), reliability) in enumerate(zip_longest(topology.helices, reliabilities))
