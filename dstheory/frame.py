@@ -14,15 +14,15 @@ Label: TypeAlias = Hashable
 Key: TypeAlias = Any
 """A label; a set, list or tuple of labels; or `...` for the whole frame."""
 
-MAX_SUBSETS = 2**24
+MAX_SUBSETS = 2**20
+
+_BITS_OF_BYTE = [[position for position in range(8) if octet >> position & 1] for octet in range(256)]
 
 
-def bits(mask: int) -> Iterator[int]:
+def bits(mask: int) -> list[int]:
     """The positions of the bits that are set, lowest first."""
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
+    octets = enumerate(mask.to_bytes((mask.bit_length() + 7) // 8, "little"))
+    return [8 * at + position for at, octet in octets if octet for position in _BITS_OF_BYTE[octet]]
 
 
 class Subset(frozenset[Any]):
@@ -87,6 +87,12 @@ class Labels:
                 ) from None
         return mask
 
+    def check_masks(self, masks: Iterable[int]) -> None:
+        """Raise unless each is the bit mask of a subset."""
+        for mask in masks:
+            if not 0 <= mask <= self.full_mask:
+                raise EvidenceError(f"{mask:#b} is not the bit mask of a subset of {len(self)} labels.")
+
     def subset(self, mask: int) -> Subset:
         """The labels of a bit mask."""
         return Subset([self.labels[position] for position in bits(mask)])
@@ -100,6 +106,11 @@ class Labels:
         remedy = "Ask for single sets, as in m.bel(...), or use a coarser frame."
         check_size(self.full_mask + 1, MAX_SUBSETS, "subsets", remedy)
         return range(self.full_mask + 1)
+
+    def matches(self, other: Labels) -> bool:
+        """Whether two frames are equal but for order. A subclass with its own `==` must be equal."""
+        is_plain = type(self).__eq__ is type(other).__eq__ is Labels.__eq__
+        return self == other or (is_plain and self._bit_of.keys() == other._bit_of.keys())
 
     def __len__(self) -> int:
         return len(self.labels)

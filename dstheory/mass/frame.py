@@ -2,31 +2,165 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping
+from itertools import accumulate
+from typing import Any
 
-from dstheory.frame import Key, Labels
+from dstheory.errors import EvidenceError, Requirement
+from dstheory.frame import Key, Label, Labels
+from dstheory.mass import forms
+from dstheory.mass.forms import Form
 from dstheory.mass.function import Mass
-from dstheory.numbers import Table, Value, read_masses
+from dstheory.mass.operations import read_share
+from dstheory.numbers import EXACT, Numbers, Table, Value, Weight, read, read_masses
+from dstheory.numbers.reading import check_total
+
+_NOT_A_MASS = Requirement("The values give a negative mass, so they are not a belief function.", strict=False)
 
 
 class Frame(Labels):
+    """A frame of discernment: distinct hashable labels, exactly one of which is true.
+
+    Wherever a set is asked for, give a label; a set, list or tuple of labels; or `...` for the whole frame.
+
+    >>> illness = Frame(["flu", "cold", "allergy"])
+    >>> illness.mass({"flu": "0.6", ("flu", "cold"): "3/10", ...: 0.1})
+    Mass({'flu': 3/5, ('flu', 'cold'): 3/10, ...: 1/10})
+    """
+
     __slots__ = ()
 
     def mass(self, masses: Mapping[Key, Value], *, open_world: bool = False, rescale: bool = False) -> Mass:
-        by_mask = {self.mask(key): value for key, value in masses.items()}
-        return self.from_masks(by_mask, open_world=open_world, rescale=rescale)
+        """A mass function from the masses of its focal sets: numbers, text, SymPy expressions or arrays.
+
+        They must add up to 1, unless `rescale` is set. The empty set may have mass only in an `open_world`.
+        """
+        return self.from_masks(self._by_mask(masses), open_world=open_world, rescale=rescale)
 
     def from_masks(
         self, masses: Mapping[int, Value], *, open_world: bool = False, rescale: bool = False
     ) -> Mass:
-        masks = list(masses)
+        """As `mass`, with each set given as a bit mask in which bit k is label k."""
+        masks = list(map(int, masses))
+        self.check_masks(masks)
         numbers, parts, _ = read_masses(
             list(masses.values()), lambda at: f"The mass of {self.subset(masks[at])}", rescale=rescale
         )
-        return Mass(self, numbers, Table.summing(zip(masks, parts, strict=True)))
+        return self._checked(numbers, Table(dict(zip(masks, parts, strict=True))).pruned(), open_world)
+
+    def from_dict(self, values: Mapping[Key, Value], form: Form = "m", *, open_world: bool = False) -> Mass:
+        """A mass function from its form `m`, `bel`, `pl`, `q`, `b`, `w` or `v`.
+
+        Weights that are left out are 1. Bel, Pl, q and b need a value for every non-empty set.
+
+        >>> Frame(["a", "b"]).from_dict({"a": 0.2, "b": 0.3, ...: 1}, "bel")
+        Mass({'a': 1/5, 'b': 3/10, ...: 1/2})
+        """
+        forms.check_form(form)
+        if form == "m":
+            return self.mass(values, open_world=open_world)
+        by_mask = self._by_mask(values)
+        if form not in forms.NEEDS_MASS_ON:
+            by_mask.setdefault(0, int(form == "q"))
+            for mask in self.all_masks():
+                if mask not in by_mask:
+                    raise EvidenceError(f"The {form} of {self.subset(mask)} is missing. Give every subset.")
+        numbers, parts, whole = read(list(by_mask.values()))
+        table = Table(dict(zip(by_mask, parts, strict=True)))
+        # Floats with more than 15 digits were computed, so differences as small as their rounding are 0.
+        is_noisy = any(isinstance(x, float) and float(f"{x:.15g}") != x for x in by_mask.values())
+        noise = (whole << len(self)) // 10**16 if is_noisy and numbers is EXACT else 0
+        return self._from_form(form, numbers, table, whole, open_world, noise=noise)
+
+    def from_array(
+        self, array: Any, form: Form = "m", *, open_world: bool = False, rescale: bool = False
+    ) -> Mass:
+        """Array masses from floats with the shape (..., 2**n). Bit k of the last index is label k."""
+        from dstheory.numbers.arrays import read_dense
+
+        forms.check_form(form)
+        return self._from_form(form, *read_dense(array, len(self)), 1, open_world, rescale=rescale)
 
     def vacuous(self) -> Mass:
-        return self.mass({...: 1})
+        """Total ignorance: all the mass on the whole frame."""
+        return self.categorical(...)
 
     def categorical(self, key: Key) -> Mass:
-        return self.from_masks({self.mask(key): 1})
+        """Certainty that the truth lies in one set."""
+        return self._checked(EXACT, Table({self.mask(key): 1}))
+
+    def simple_support(self, key: Key, support: Value) -> Mass:
+        """The mass `support` on one set, and the rest on the whole frame."""
+        numbers, part, rest = read_share("support", support, EXACT)
+        return self._checked(numbers, Table.summing([(self.mask(key), part), (self.full_mask, rest)]))
+
+    def bayesian(self, probabilities: Mapping[Label, Value], *, rescale: bool = False) -> Mass:
+        """A probability distribution: all the mass on single labels."""
+        return self.from_masks(self._by_label(probabilities), rescale=rescale)
+
+    def consonant(self, possibilities: Mapping[Label, Value]) -> Mass:
+        """The nested focal sets that give each label this plausibility. The largest must be 1.
+
+        >>> Frame(["a", "b", "c"]).consonant({"a": 1, "b": 0.4})
+        Mass({'a': 3/5, ('a', 'b'): 2/5})
+        """
+        by_mask = self._by_label(possibilities)
+        numbers, parts, whole = read(list(by_mask.values()))
+        in_range = Requirement("Possibilities lie in [0, 1], and the largest must be 1.", strict=False)
+        table = Table(dict(zip(by_mask, parts, strict=True)))
+        top = numbers.largest([numbers.quotient(part, whole) for part in [0, *parts]])
+        excess, scale = numbers.split(top - numbers.quotient(1))
+        numbers.require_each(table, whole, in_range).require(-excess * excess, scale * scale, in_range)
+        return Mass(self, numbers, numbers.itemwise(_nested, table))
+
+    def _by_mask(self, values: Mapping[Key, Value]) -> dict[int, Value]:
+        if not hasattr(values, "items"):
+            raise EvidenceError(f"Give a dict from sets to numbers, not a {type(values).__name__}.")
+        by_mask = {}
+        for key, value in values.items():
+            mask = self.mask(key)
+            if mask in by_mask:
+                raise EvidenceError(f"The set {self.subset(mask)} is given twice. Give each set once.")
+            by_mask[mask] = value
+        return by_mask
+
+    def _by_label(self, values: Mapping[Label, Value]) -> dict[int, Value]:
+        by_mask = self._by_mask(values)
+        for mask in by_mask:
+            if mask.bit_count() != 1:
+                raise EvidenceError(f"{self.subset(mask)} is not one label. For sets, use frame.mass(...).")
+        return by_mask
+
+    def _from_form(
+        self,
+        form: Form,
+        numbers: Numbers,
+        table: Table,
+        whole: Weight,
+        open_world: bool,
+        rescale: bool = False,
+        noise: int = 0,
+    ) -> Mass:
+        if form in forms.NEEDS_MASS_ON:
+            numbers, table = forms.from_weights(form, self, numbers, table, whole)
+            whole, noise = table.total(), 0
+        else:
+            table = forms.unsummed(form, self, numbers, table, whole)
+        if noise:
+            table = table.map(lambda weight: weight * (abs(weight) > noise)).pruned()
+            rescale = abs(table.total() - whole) <= noise * len(table)
+        numbers = numbers.require_each(table, whole, _NOT_A_MASS)
+        return self._checked(check_total(numbers, table.total(), whole, rescale=rescale), table, open_world)
+
+    def _checked(self, numbers: Numbers, table: Table, open_world: bool = False) -> Mass:
+        if not open_world and table.get(0):
+            raise EvidenceError("The empty set has mass. Remove it, or pass open_world=True.")
+        return Mass(self, numbers, table)
+
+
+def _nested(possibilities: Table) -> Table:
+    ranked = sorted(possibilities.cells.items(), key=lambda entry: entry[1], reverse=True)
+    levels = [level for _, level in ranked] + [0]
+    nested = accumulate((mask for mask, _ in ranked), operator.or_)
+    return Table.summing(zip(nested, map(operator.sub, levels, levels[1:]), strict=True))

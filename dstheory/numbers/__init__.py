@@ -7,7 +7,19 @@ set. Nothing is divided or reduced until a value is read.
 
 from dstheory.numbers.exact import APPROXIMATE, EXACT
 from dstheory.numbers.kind import Numbers, Value
+from dstheory.numbers.lattice import Lattice
 from dstheory.numbers.reading import Scaled, read, read_masses
 from dstheory.numbers.table import Table, Weight
 
-__all__ = ["APPROXIMATE", "EXACT", "Numbers", "Scaled", "Table", "Value", "Weight", "read", "read_masses"]
+__all__ = [
+    "APPROXIMATE",
+    "EXACT",
+    "Lattice",
+    "Numbers",
+    "Scaled",
+    "Table",
+    "Value",
+    "Weight",
+    "read",
+    "read_masses",
+]

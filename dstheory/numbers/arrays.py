@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from dstheory.errors import EvidenceError, Requirement
+from dstheory.errors import EvidenceError, Requirement, check_size
 from dstheory.frame import Labels
-from dstheory.numbers.floats import Array, Floats
+from dstheory.numbers.dense import Dense
+from dstheory.numbers.floats import NOISE, Array, Floats
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
-from dstheory.numbers.table import Table, Weight
+from dstheory.numbers.lattice import Lattice
+from dstheory.numbers.table import Table, Weight, meet_singletons_apart
 
 TOLERANCE = 1e-12
 """Values that differ by no more than this fraction of their size are equal."""
@@ -20,16 +25,19 @@ TOLERANCE = 1e-12
 SUM_TOLERANCE = 1e-6
 """How far from 1 the given masses of an item may add up; wide enough for float32."""
 
+MAX_CELLS = 2**28
+
+CALL_COST = 4000
+"""The overhead of one operation on `Floats`, counted in array elements."""
+
+NOT_FINITE = Requirement("A value is NaN or infinite. Give finite numbers.")
+
 
 class Arrays(Numbers):
     name = "array"
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
-
-    def value(self, part: Weight, whole: Weight) -> Value:
-        ratio = self.quotient(part, whole).plain()
-        return ratio if ratio.shape == self.shape else np.broadcast_to(ratio, self.shape).copy()
 
     def widened(self, other: Numbers) -> Numbers:
         if other.name == "symbolic":
@@ -39,10 +47,59 @@ class Arrays(Numbers):
     def adopt(self, weight: Weight) -> Floats:
         return Floats.of(weight)
 
+    def adopt_table(self, table: Table) -> Table:
+        if isinstance(table, Dense):
+            return self.dense(table, table.size)
+        return Table({mask: Floats.of(weight) for mask, weight in table.cells.items()})
+
+    def dense(self, table: Table, size: int) -> Dense:
+        remedy = "Work on fewer items at a time, or on a coarser frame."
+        check_size(math.prod(self.shape) << size, MAX_CELLS, "floats in one array", remedy)
+        return Dense.of(table, size, self.shape)
+
+    def value(self, part: Weight, whole: Weight) -> Value:
+        ratio = self.quotient(part, whole).plain()
+        return ratio if ratio.shape == self.shape else np.broadcast_to(ratio, self.shape).copy()
+
+    def to_array(self, table: Table, whole: Weight) -> Value:
+        """The values of a `Dense` table, with the subsets along the last axis."""
+        assert isinstance(table, Dense)
+        return np.moveaxis((table.rows / whole).plain(), 0, -1)
+
+    def selected(self, table: Table, index: Any) -> tuple[Numbers, Table]:
+        """The items at a NumPy index."""
+        numbers = Arrays(np.broadcast_to(0, self.shape)[index].shape)
+        cells = {
+            mask: Floats.of(weight).arranged(lambda array: np.broadcast_to(array, self.shape)[index])
+            for mask, weight in table.cells.items()
+        }
+        return numbers, Table(cells).pruned()
+
+    def sqrt(self, part: Weight, whole: Weight) -> Value:
+        return np.sqrt(np.maximum(self.value(part, whole), 0))
+
+    def log2(self, part: Weight, whole: Weight) -> Value:
+        digits, exponent = self.quotient(part, whole).spread()
+        return np.log2(digits) + exponent
+
+    def entropy(self, table: Table) -> Value:
+        total = table.total()
+
+        def information(part: Floats) -> Floats:
+            mass = (part / total).plain()
+            return Floats(mass * np.log2(mass + (mass == 0)))
+
+        return 0 - self.value(table.map(information).total(), 1)
+
     def require(self, part: Weight, whole: Weight, requirement: Requirement) -> Numbers:
         digits = Floats.of(part).digits
         self.refuse(digits <= 0 if requirement.strict else digits < 0, requirement)
         return self
+
+    def require_each(self, table: Table, whole: Weight, requirement: Requirement) -> Numbers:
+        if isinstance(table, Dense):
+            return self.require(Floats(table.rows.digits.min(axis=0)), whole, requirement)
+        return super().require_each(table, whole, requirement)
 
     def check_sum(self, total: Weight, whole: Weight) -> None:
         sums = self.value(total, whole)
@@ -50,9 +107,12 @@ class Arrays(Numbers):
         if wrong.any():
             self.refuse(wrong, Requirement(WRONG_SUM.format(f"{np.asarray(sums)[wrong][0]:.9g}")))
 
+    def is_zero(self, part: Weight, whole: Weight) -> bool:
+        return bool(np.all(abs(self.value(part, whole)) <= TOLERANCE))
+
     def refuse(self, faulty: Array, requirement: Requirement) -> None:
         """Raise an error that names the faulty items, if there are any."""
-        if not faulty.any():
+        if not np.broadcast_to(faulty, self.shape).any():
             return
         if not self.shape:
             raise requirement.error(requirement.message)
@@ -66,34 +126,79 @@ class Arrays(Numbers):
     def gather(self, terms: Iterable[Term]) -> Table:
         return Table.summing((mask, self.quotient(part, whole)) for mask, part, whole in terms)
 
-    def quotient(self, part: Weight, whole: Weight) -> Floats:
+    def quotient(self, part: Weight, whole: Weight = 1) -> Any:
         return Floats.of(part) / whole
 
     def split(self, quotient: Floats) -> tuple[Weight, Weight]:
         return quotient, 1
 
+    def check_divisions(self, lattice: Lattice) -> None:
+        """Floats do not grow."""
+
+    def cleared(self, quotients: Table) -> Table:
+        return quotients
+
     def at_least(self, first: Value, second: Value) -> Any:
         return first >= second - TOLERANCE * abs(second)
 
-    def equal(self, first: Weight, second: Weight) -> bool:
-        return bool(np.all(abs(self.value(first - second, first + second)) <= TOLERANCE))
+    def largest(self, values: Sequence[Any], whole: Weight = 1) -> Any:
+        return reduce(Floats.maximum if isinstance(values[0], Floats) else np.maximum, values)
 
-    def least(self, first: Floats, second: Floats) -> Floats:
-        is_larger = (first - second).digits > 0
-        return second * Floats(is_larger * 1.0) + first * Floats(~is_larger * 1.0)
+    def choose(self, options: Labels, scores: Sequence[Value], bar: Value) -> Any:
+        masks = np.zeros(self.shape, np.int64 if len(options) < 64 else object)
+        for position, score in enumerate(scores):
+            masks |= np.asarray(self.at_least(score, bar)).astype(masks.dtype) << position
+        distinct = np.unique(masks)
+        subsets = np.fromiter(map(options.subset, distinct.tolist()), object)
+        return subsets[distinct.searchsorted(masks)]
 
-    def choose(self, frame: Labels, chosen: Sequence[Any]) -> Any:
-        flags = np.stack([np.broadcast_to(flag, self.shape) for flag in chosen], axis=-1)
-        packed = np.packbits(flags, axis=-1, bitorder="little")
-        masks, inverse = np.unique(packed.view(f"S{packed.shape[-1]}").ravel(), return_inverse=True)
-        subsets = np.fromiter((frame.subset(int.from_bytes(mask, "little")) for mask in masks), object)
-        return subsets[inverse].reshape(self.shape)[()]
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
+        total = table.total()
+        masses = [self.value(weight, total).ravel().tolist() for weight in table.cells.values()]
+        results: dict[int, Array] = defaultdict(lambda: np.zeros(self.shape))
+        for item, row in enumerate(zip(*masses, strict=True)):
+            ratios = [mass.as_integer_ratio() for mass in row]
+            common = max(whole for _, whole in ratios)
+            weights = [part * (common // whole) for part, whole in ratios]
+            result = function(Table(dict(zip(table.cells, weights, strict=True))).pruned())
+            whole = result.total()
+            for mask, part in result.cells.items():
+                results[mask].flat[item] = part / whole
+        return Table({mask: Floats(array) for mask, array in results.items()})
 
-    def sqrt(self, value: Value) -> Value:
-        return np.sqrt(np.maximum(value, 0))
+    def meet(self, tables: Sequence[Table], size: int) -> Table:
+        result, items = tables[0], math.prod(self.shape)
+        for done, table in enumerate(tables[1:], 1):
+            is_dense = isinstance(result, Dense) or isinstance(table, Dense)
+            if is_dense or self._dense_cost(size) < len(result) * len(table) * (items + CALL_COST):
+                lattice = Lattice(size)
+                factors = (self.commonalities(factor, lattice) for factor in [result, *tables[done:]])
+                return self.masses(reduce(Table.__mul__, factors), lattice)
+            result = meet_singletons_apart(result, table, Table.meet).pruned()
+        return result
 
-    def log2(self, value: Value) -> Value:
-        return np.log2(np.where(value > 0, value, 1))
+    def _dense_cost(self, size: int) -> float:
+        cells = (math.prod(self.shape) or 1) << size
+        return 3 * cells + 20 * CALL_COST if cells <= MAX_CELLS // 8 else math.inf
+
+    def lattice(self, tables: Sequence[Table], size: int) -> Lattice:
+        if any(isinstance(table, Dense) for table in tables) or self._dense_cost(size) < 100 * CALL_COST:
+            return Lattice(size)
+        return super().lattice(tables, size)
+
+    def commonalities(self, table: Table, lattice: Lattice) -> Table:
+        return (self.dense(table, lattice.size) if lattice.is_complete else table).accumulated(lattice)
+
+    def masses(self, commonalities: Table, lattice: Lattice) -> Table:
+        if lattice.is_complete:
+            commonalities = self.dense(commonalities, lattice.size)
+        return commonalities.differenced(lattice).zip(commonalities, _without_noise).pruned()
+
+
+def _without_noise(mass: Weight, commonality: Weight) -> Floats:
+    """Zero for a mass that is only the rounding error of the subtractions that gave it."""
+    share = (Floats.of(mass) / commonality).plain()
+    return Floats.of(mass).where((share > NOISE) | (share < -1e-9) | (share == 0))
 
 
 def common_shape(shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -116,13 +221,35 @@ def as_floats(value: Value) -> Array:
         raise EvidenceError("Arrays must hold real numbers, and cannot be mixed with symbols.") from None
 
 
-NOT_FINITE = Requirement("A value is NaN or infinite. Give finite numbers.")
-
-
 def read_arrays(values: Sequence[Value]) -> tuple[Numbers, list[Weight], Weight]:
     arrays = [as_floats(value) for value in values]
     numbers = Arrays(common_shape([array.shape for array in arrays]))
     for array in arrays:
         numbers.refuse(~np.isfinite(array), NOT_FINITE)
-    # 1 - p - q can come out a rounding error below zero. This also copies the caller's arrays.
-    return numbers, [Floats(np.where((array < 0) & (array > -1e-14), 0, array)) for array in arrays], 1
+    return numbers, [_copied(array) for array in arrays], 1
+
+
+def read_dense(values: Value, size: int) -> tuple[Numbers, Table]:
+    """Read an array whose last axis runs over the subsets of `size` labels."""
+    array = as_floats(values)
+    if array.shape[-1:] != (1 << size,):
+        raise EvidenceError(
+            f"The array has the shape {array.shape}. Its last axis needs 2**{size} entries, one per subset."
+        )
+    numbers, rows = Arrays(array.shape[:-1]), np.ascontiguousarray(np.moveaxis(array, -1, 0))
+    numbers.refuse(~np.isfinite(rows).all(axis=0), NOT_FINITE)
+    return numbers, Dense(_copied(rows))
+
+
+def read_lists(entries: Sequence[Any], shape: tuple[int, ...]) -> tuple[Numbers, list[Weight], Weight]:
+    """The inverse of `Floats.to_lists`, for several weights."""
+    _, parts, whole = read_arrays([np.reshape(entry["mass"], shape) for entry in entries])
+    for entry, part in zip(entries, parts, strict=True):
+        if "exponent" in entry:
+            part.exponent = np.array(entry["exponent"], np.int64).reshape(shape)
+    return Arrays(shape), parts, whole
+
+
+def _copied(array: Array) -> Floats:
+    """A copy in which a value that is only a rounding error below zero, like 1 - 0.9 - 0.1, is zero."""
+    return Floats(np.where((array < 0) & (array > -NOISE), 0, array))

@@ -3,27 +3,55 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
-from dstheory.errors import EvidenceError, Requirement
-from dstheory.frame import Labels
+from dstheory.errors import EvidenceError, Requirement, check_size
 from dstheory.numbers.kind import WRONG_SUM, Numbers, Term, Value
-from dstheory.numbers.table import Table, balanced
+from dstheory.numbers.lattice import Lattice, closure
+from dstheory.numbers.table import Table, Weight, balanced, meet_singletons_apart
 from dstheory.numbers.text import LONG, LongFraction, brief_text
+
+MAX_DENOMINATORS = 50_000
+
+# Below these sizes plain Python is quicker than setting up NumPy.
+MANY_PAIRS = 1500
+MANY_SOURCES = 12
 
 
 class Exact(Numbers):
     name = "exact"
 
-    def value(self, part: int, whole: int) -> Value:
-        return Fraction(part, whole) if part < LONG > whole else LongFraction(part, whole)
-
     def widened(self, other: Numbers) -> Numbers:
         return self if other is EXACT else other
 
+    def adopt_table(self, table: Table) -> Table:
+        return table
+
+    def value(self, part: int, whole: int) -> Value:
+        return Fraction(part, whole) if part < LONG > whole else LongFraction(part, whole)
+
+    def sqrt(self, part: int, whole: int) -> Value:
+        square = part * whole << 128  # so that the root has more bits than a float
+        root = math.isqrt(square)
+        return self.value(root, whole << 64) if root * root == square else root / (whole << 64)
+
+    def log2(self, part: int, whole: int) -> float:
+        shift = part.bit_length() - whole.bit_length()
+        if abs(shift) > 1000:  # the ratio is beyond the range of a float
+            return math.log2(part) - math.log2(whole)
+        return math.log1p((part - whole) / whole) / math.log(2) if shift == 0 else math.log2(part / whole)
+
+    def entropy(self, table: Table) -> float:
+        total = table.total()
+        masses = [part / total for part in table.cells.values()]
+        return 0 - math.fsum([mass * math.log2(mass) for mass in masses if mass])
+
     def require(self, part: int, whole: int, requirement: Requirement) -> Numbers:
-        if part < requirement.strict:
+        if part <= 0 and (part or requirement.strict):
             raise requirement.error(requirement.message)
         return self
 
@@ -32,38 +60,45 @@ class Exact(Numbers):
             raise EvidenceError(WRONG_SUM.format(brief_text(Fraction(total, whole))))
 
     def gather(self, terms: Iterable[Term]) -> Table:
-        terms = [term for term in terms if term[1]]
-        denominators = {whole for _, _, whole in terms}
-        common = balanced(math.lcm, [1, *denominators])
-        factors = {whole: common // whole for whole in denominators}
-        return Table.summing((mask, part * factors[whole]) for mask, part, whole in terms)
+        over: dict[int, dict[int, int]] = defaultdict(dict)
+        for mask, part, whole in terms:
+            parts = over[whole]
+            parts[mask] = parts.get(mask, 0) + part
+        remedy = "Round the masses, or give them as NumPy arrays to work in floats."
+        check_size(len(over), MAX_DENOMINATORS, "different denominators", remedy)
+        common = balanced(math.lcm, [1, *over])
+        cells: dict[int, int] = defaultdict(int)
+        for whole, parts in over.items():
+            factor = common // whole
+            for mask, part in parts.items():
+                cells[mask] += part * factor
+        return Table(dict(cells)).pruned()
 
-    def quotient(self, part: int, whole: int) -> Fraction:
+    def quotient(self, part: int, whole: int = 1) -> Fraction:
         return Fraction(part, whole)
 
     def split(self, quotient: Fraction) -> tuple[int, int]:
-        return quotient.numerator, quotient.denominator
+        return quotient.as_integer_ratio()
 
     def at_least(self, first: Value, second: Value) -> bool:
         return bool(first >= second)
 
-    def least(self, first: Fraction, second: Fraction) -> Fraction:
-        return min(first, second)
+    def largest(self, values: Sequence[Any], whole: Weight = 1) -> Any:
+        return max(values)
 
-    def sqrt(self, value: Value) -> Value:
-        part, whole = value.as_integer_ratio()
-        square = part * whole << 128  # so that the root has more bits than a float
-        root = math.isqrt(square)
-        return self.value(root, whole << 64) if root * root == square else root / (whole << 64)
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
+        return function(table)
 
-    def log2(self, value: Value) -> float:
-        part, whole = value.as_integer_ratio()
-        if abs(part.bit_length() - whole.bit_length()) < 1000:
-            return math.log2(part / whole or 1)
-        return math.log2(part) - math.log2(whole)
+    def meet(self, tables: Sequence[Table], size: int) -> Table:
+        if len(tables) == 2:
+            return _meet_two(size, *tables)
+        if len(tables) >= MANY_SOURCES:
+            masks = [mask for table in tables for mask in table.cells]
+            if lattice := closure(masks, size, min(16 * len(masks), 2**24 // len(tables))):
+                from dstheory.numbers.packed import meet_commonalities
 
-    def meet(self, tables: Sequence[Table], frame: Labels) -> Table:
-        return balanced(Table.meet, tables)
+                return meet_commonalities(tables, lattice)
+        return balanced(partial(_meet_two, size), tables)
 
     def __reduce__(self) -> str:
         return self.name.upper()
@@ -80,3 +115,16 @@ class Approximate(Exact):
 
 EXACT = Exact()
 APPROXIMATE = Approximate()
+
+
+def _meet_two(size: int, first: Table, second: Table) -> Table:
+    pairs = len(first) * len(second)
+    if pairs < MANY_PAIRS:
+        return first.meet(second)
+    from dstheory.numbers.packed import meet_commonalities, meet_pairs
+
+    if size << size < pairs and size <= 24:
+        return meet_commonalities([first, second], Lattice(size))
+    if size * size > pairs // 4:
+        return meet_singletons_apart(first, second, partial(meet_pairs, size=size))
+    return meet_pairs(first, second, size)

@@ -52,14 +52,43 @@ class Floats:
             return Floats(arrange(self.digits))
         return Floats(*map(arrange, np.broadcast_arrays(self.digits, self.exponent)))
 
-    def sum(self) -> Floats:
-        """The sum along the first axis."""
+    def followed_by(self, other: Floats) -> Floats:
+        """Both, joined along the first axis."""
+        if self.exponent is None and other.exponent is None:
+            return Floats(np.concatenate([self.digits, other.digits]))
+        return Floats(*map(np.concatenate, zip(self.spread(), other.spread(), strict=True)))
+
+    def where(self, kept: Array) -> Floats:
+        """With zeros where `kept` is false."""
+        return Floats(self.digits * kept, self.exponent)
+
+    def maximum(self, other: Floats) -> Floats:
+        is_larger = (self - other).digits > 0
+        return self.where(is_larger) + other.where(~is_larger)
+
+    def sum(self, axis: int | tuple[int, ...] = 0) -> Floats:
         if self.exponent is None:
             with suppress(FloatingPointError), np.errstate(over="raise"):
-                return Floats(self.digits.sum(axis=0))
+                return Floats(self.digits.sum(axis))
         digits, exponent = self.spread()
-        top = exponent.max(axis=0, initial=_EXPONENT_OF_ZERO)
-        return Floats(_shifted(digits, exponent - top).sum(axis=0), top)
+        top = exponent.max(axis, initial=_EXPONENT_OF_ZERO, keepdims=True)
+        return Floats(_shifted(digits, exponent - top).sum(axis), top.squeeze(axis))
+
+    def to_lists(self, shape: tuple[int, ...]) -> dict[str, Any]:
+        """As flat lists, for JSON."""
+        digits, exponent = (self.digits, None) if self.exponent is None else self.spread()
+        arrays = (
+            {"mass": digits} if exponent is None else {"mass": digits, "exponent": exponent * (digits != 0)}
+        )
+        return {name: np.broadcast_to(array, shape).ravel().tolist() for name, array in arrays.items()}
+
+    def __setitem__(self, index: Any, other: Floats) -> None:
+        """Only for filling in a new array: elsewhere `Floats` are shared and never change."""
+        self.digits[index] = other.digits
+        if self.exponent is None and other.exponent is not None:
+            self.exponent = np.zeros(self.digits.shape, np.int64)
+        if self.exponent is not None:
+            self.exponent[index] = 0 if other.exponent is None else other.exponent
 
     def _apply(self, operation: Callable[[Array, Array], Array], other: Floats | int) -> Floats:
         other = Floats.of(other)
@@ -91,6 +120,9 @@ class Floats:
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+    def __neg__(self) -> Floats:
+        return Floats(-self.digits, self.exponent)
 
     def __bool__(self) -> bool:
         return bool(self.digits.size and (self.digits.flat[0] or self.digits.any()))

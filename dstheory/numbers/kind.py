@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
-from dstheory.errors import Requirement
+from dstheory.errors import Requirement, TooLargeError, check_size
 from dstheory.frame import Labels
+from dstheory.numbers.lattice import Lattice, closure
 from dstheory.numbers.table import Table, Weight
 
 Value: TypeAlias = Any
@@ -16,6 +17,9 @@ Value: TypeAlias = Any
 
 Term: TypeAlias = tuple[int, Weight, Weight]
 """A bit mask, a numerator and a denominator."""
+
+MAX_INTERSECTIONS = 2**16
+MAX_WEIGHTS = 2**12
 
 MIXED_KINDS = "Symbols and arrays do not mix. Give the symbols values first, with m.subs(...)."
 WRONG_SUM = "Masses add up to {}, not 1. Correct them, or pass rescale=True."
@@ -27,67 +31,132 @@ class Numbers(ABC):
     name: str
     shape: tuple[int, ...] = ()
 
-    @property
-    def conditions(self) -> tuple[Any, ...]:
-        """What the symbols must satisfy, as SymPy inequalities."""
-        return ()
+    # Mixing kinds
+
+    @abstractmethod
+    def widened(self, other: Numbers) -> Numbers:
+        """The kind that holds both these numbers and the other's."""
+
+    def adopt(self, weight: Weight) -> Weight:
+        """A weight of a narrower kind, as one of this kind."""
+        return weight
+
+    def adopt_table(self, table: Table) -> Table:
+        return table.map(self.adopt)
+
+    def portable(self, table: Table) -> Table:
+        """The table in a form that pickles, and that `adopt_table` takes back."""
+        return table
+
+    # Reading values
 
     @abstractmethod
     def value(self, part: Weight, whole: Weight) -> Value:
         """The ratio of two weights, as users see it."""
 
     @abstractmethod
-    def widened(self, other: Numbers) -> Numbers:
-        """The kind that holds both these numbers and the other's."""
+    def sqrt(self, part: Weight, whole: Weight) -> Value:
+        """The square root of a ratio, exact where the kind can hold it."""
+
+    @abstractmethod
+    def log2(self, part: Weight, whole: Weight) -> Value:
+        """The logarithm to base 2 of a positive ratio."""
+
+    def entropy(self, table: Table) -> Value:
+        """Shannon's entropy of the weights, in bits."""
+        total = table.total()
+        return 0 - sum(self.value(part, total) * self.log2(part, total) for part in table.cells.values())
+
+    # Checking
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """What the symbols must satisfy, as SymPy inequalities."""
+        return ()
 
     @abstractmethod
     def require(self, part: Weight, whole: Weight, requirement: Requirement) -> Numbers:
         """Raise unless part / whole meets the requirement. Symbols return a kind that assumes it does."""
 
+    def require_each(self, table: Table, whole: Weight, requirement: Requirement) -> Numbers:
+        numbers = self
+        for part in table.cells.values():
+            numbers = numbers.require(part, whole, requirement)
+        return numbers
+
     @abstractmethod
     def check_sum(self, total: Weight, whole: Weight) -> None:
         """Raise unless total / whole, the sum of the masses that a user gave, is 1."""
+
+    def is_zero(self, part: Weight, whole: Weight) -> bool:
+        return not part
+
+    # Dividing
 
     @abstractmethod
     def gather(self, terms: Iterable[Term]) -> Table:
         """A table in proportion to the sum of the ratios given for each mask. 0 / 0 counts as 0."""
 
+    def dividing_by(self, divisors: Iterable[Weight], whole: Weight) -> Numbers:
+        """Symbols cannot count 0 / 0 as 0, so they assume that each divisor / whole is positive."""
+        return self
+
     @abstractmethod
-    def quotient(self, part: Weight, whole: Weight) -> Any:
+    def quotient(self, part: Weight, whole: Weight = 1) -> Any:
         """The ratio of two weights, as a number that also divides."""
 
     @abstractmethod
     def split(self, quotient: Any) -> tuple[Weight, Weight]:
         """The numerator and denominator of a `quotient`."""
 
+    def check_divisions(self, lattice: Lattice) -> None:
+        """Refuse to multiply and divide over a lattice so large that the numbers would grow out of hand."""
+        remedy = "Use m.summarise(k), or work in floats with frame.from_array(m.to_array())."
+        check_size(len(lattice.masks), MAX_WEIGHTS, "exact weights", remedy)
+
+    def cleared(self, quotients: Table) -> Table:
+        """Weights in proportion to a table of quotients."""
+        return self.gather((mask, *self.split(quotient)) for mask, quotient in quotients.cells.items())
+
+    # Ordering
+
     @abstractmethod
     def at_least(self, first: Value, second: Value) -> Any:
         """Whether first >= second: a bool, or an array of them."""
 
     @abstractmethod
-    def sqrt(self, value: Value) -> Value:
-        """The square root, exact where the kind can hold it."""
+    def largest(self, values: Sequence[Any], whole: Weight = 1) -> Any:
+        """The largest of some values, of some quotients, or of some weights that are parts of `whole`."""
+
+    def choose(self, options: Labels, scores: Sequence[Value], bar: Value) -> Any:
+        """The options whose score reaches the bar."""
+        return options.subset(sum(self.at_least(score, bar) << at for at, score in enumerate(scores)))
 
     @abstractmethod
-    def log2(self, value: Value) -> Value:
-        """The logarithm to base 2. It is finite at 0, so that 0 * log2(0) is 0."""
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
+        """Apply a function that compares integer weights, and so must see one item at a time."""
 
-    def adopt(self, weight: Weight) -> Weight:
-        """A weight of a narrower kind, as one of this kind."""
-        return weight
+    # Kernels
 
-    def equal(self, first: Weight, second: Weight) -> bool:
-        return not first - second
-
-    def least(self, first: Any, second: Any) -> Any:
-        """The smaller of two quotients."""
-        is_larger = self.at_least(self.value(*self.split(first)), self.value(*self.split(second)))
-        return second if is_larger else first
-
-    def choose(self, frame: Labels, chosen: Sequence[Any]) -> Any:
-        """The subset of the labels whose entry in `chosen` is true."""
-        return frame.subset(sum(1 << position for position, flag in enumerate(chosen) if flag))
-
-    def meet(self, tables: Sequence[Table], frame: Labels) -> Table:
-        """The conjunctive combination, by whichever kernel suits the tables."""
+    def meet(self, tables: Sequence[Table], size: int) -> Table:
+        """The conjunctive combination on a frame of `size` labels, by the kernel that suits the tables."""
         return reduce(Table.meet, tables)
+
+    def overlaps(self, table: Table) -> dict[int, Weight]:
+        return table.overlaps()
+
+    def lattice(self, tables: Sequence[Table], size: int) -> Lattice:
+        """A lattice that holds every set of the tables."""
+        lattice = closure((mask for table in tables for mask in table.cells), size, MAX_INTERSECTIONS)
+        if lattice is None:
+            raise TooLargeError(
+                f"The focal sets have more than {MAX_INTERSECTIONS:,} intersections, which is the limit. "
+                "Shorten the sources first with m.summarise(k)."
+            )
+        return lattice
+
+    def commonalities(self, table: Table, lattice: Lattice) -> Table:
+        return table.accumulated(lattice)
+
+    def masses(self, commonalities: Table, lattice: Lattice) -> Table:
+        return commonalities.differenced(lattice).pruned()

@@ -30,7 +30,7 @@ class Scaled(NamedTuple):
 
 def read(values: Sequence[Value], beside: Numbers = EXACT) -> Scaled:
     """Read numbers of any kind, so that they mix with weights of the kind `beside`."""
-    scaled = _read_plain([_plain(value) for value in values])
+    scaled = _read_plain([plain(value) for value in values])
     if scaled.numbers is beside:
         return scaled
     numbers = beside.widened(scaled.numbers)
@@ -39,25 +39,29 @@ def read(values: Sequence[Value], beside: Numbers = EXACT) -> Scaled:
 
 def read_masses(values: Sequence[Value], name: Callable[[int], str], *, rescale: bool) -> Scaled:
     """Read numbers that are not negative and add up to 1. `name` describes a position, for errors."""
-    plain = []
+    typed = []
     for position, value in enumerate(values):
         try:
-            plain.append(_plain(value))
+            typed.append(plain(value))
         except EvidenceError as error:
             raise type(error)(f"{name(position)}: {error}") from None
-    numbers, parts, whole = _read_plain(plain)
+    numbers, parts, whole = _read_plain(typed)
     if numbers is EXACT and (sum(parts) != whole or min(parts, default=0) < 0):
-        numbers, parts, whole = _without_float_noise(values, plain) or (numbers, parts, whole)
+        numbers, parts, whole = _without_float_noise(values, typed) or (numbers, parts, whole)
     for position, part in enumerate(parts):
         if numbers is not EXACT or part < 0:
             negative = Requirement(f"{name(position)} is negative. Masses lie in [0, 1].", strict=False)
             numbers = numbers.require(part, whole, negative)
     total = sum(parts)
+    return Scaled(check_total(numbers, total, whole, rescale=rescale), parts, total)
+
+
+def check_total(numbers: Numbers, total: Weight, whole: Weight, *, rescale: bool) -> Numbers:
+    """Raise unless the masses add up to 1 or, if they are to be rescaled, to more than 0."""
     if rescale:
-        numbers = numbers.require(total, whole, Requirement("Masses add up to 0 and cannot be rescaled."))
-    else:
-        numbers.check_sum(total, whole)
-    return Scaled(numbers, parts, total)
+        return numbers.require(total, whole, Requirement("Masses add up to 0 and cannot be rescaled."))
+    numbers.check_sum(total, whole)
+    return numbers
 
 
 def exact(value: Value) -> Fraction:
@@ -81,7 +85,7 @@ def _is_a(value: Value, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
-def _plain(value: Value) -> Any:
+def plain(value: Value) -> Any:
     """A Fraction, unless the value is an array or a SymPy expression other than a plain number."""
     if isinstance(value, float):
         return from_decimal(Decimal(repr(float(value))))
@@ -115,7 +119,7 @@ def _without_float_noise(values: Sequence[Value], typed: Sequence[Fraction]) -> 
     def reread(style: str) -> list[Fraction]:
         return [
             Fraction(Decimal(format(max(float(value), 0), style)))
-            if is_float and value > -rounding
+            if is_float and float(value) > -rounding
             else value
             for value, is_float in zip(typed, floats, strict=True)
         ]

@@ -5,17 +5,20 @@ Anything that is not polynomial, such as sqrt(2) or exp(w), is one more variable
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
 
 import sympy
-from sympy.polys.rings import PolyRing, sring
+from sympy.polys.rings import PolyElement, PolyRing, sring
 
 from dstheory.errors import EvidenceError, OrderingError, Requirement
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.table import Table, Weight
+
+REMEDY = "Give them values with m.subs(...), or assumptions such as Symbol('a', positive=True)."
+NONZERO_DIVISOR = Requirement("The formula divides by zero for these values. Substitute before combining.")
 
 
 class Condition:
@@ -24,13 +27,23 @@ class Condition:
     def __init__(self, part: Weight, whole: Weight, requirement: Requirement) -> None:
         self.part, self.whole, self.requirement = part, whole, requirement
 
+    @property
+    def value(self) -> Value:
+        return reduced(self.part, self.whole)
+
     @cached_property
     def relation(self) -> Any:
         """As a SymPy inequality: x > 0, or 1 - x < 1 if that is shorter."""
         strict, rest = self.requirement.strict, self.whole - self.part
         if len(rest) < len(self.part):
             return (sympy.Lt if strict else sympy.Le)(reduced(rest, self.whole), 1)
-        return (sympy.Gt if strict else sympy.Ge)(reduced(self.part, self.whole), 0)
+        return (sympy.Gt if strict else sympy.Ge)(self.value, 0)
+
+    def is_plainly_false(self) -> bool:
+        """Whether it fails for all values, where that is quick to see."""
+        part, whole = self.part, self.whole
+        is_number = part * whole.LC == whole * part.LC or all(each.is_number for each in part.ring.symbols)
+        return (is_number or len(part) + len(whole) < 6) and self.relation is sympy.false
 
 
 class Symbolic(Numbers):
@@ -39,14 +52,6 @@ class Symbolic(Numbers):
     def __init__(self, ring: PolyRing, assumed: Iterable[Condition] = ()) -> None:
         self.ring = ring
         self.assumed = tuple(dict.fromkeys(assumed))
-
-    @property
-    def conditions(self) -> tuple[Any, ...]:
-        relations = {condition.relation for condition in self.assumed} - {sympy.true}
-        return tuple(sympy.ordered(relations))
-
-    def value(self, part: Weight, whole: Weight) -> Value:
-        return reduced(self.adopt(part), self.adopt(whole))
 
     def widened(self, other: Numbers) -> Numbers:
         if other.name == "array":
@@ -57,22 +62,45 @@ class Symbolic(Numbers):
         return Symbolic(ring, self.assumed + other.assumed)
 
     def adopt(self, weight: Weight) -> Weight:
-        return self.ring(weight) if isinstance(weight, int) else weight.set_ring(self.ring)
+        return weight.set_ring(self.ring) if isinstance(weight, PolyElement) else self.ring(weight)
+
+    def portable(self, table: Table) -> Table:
+        return table.map(lambda weight: dict(self.adopt(weight)))  # SymPy 1.14 cannot pickle a ring
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        assumed = [
+            (dict(self.adopt(each.part)), dict(self.adopt(each.whole)), each.requirement)
+            for each in self.assumed
+        ]
+        return _unpickled, (self.ring.symbols, assumed)
+
+    def value(self, part: Weight, whole: Weight) -> Value:
+        return reduced(self.adopt(part), self.adopt(whole))
+
+    def sqrt(self, part: Weight, whole: Weight) -> Value:
+        return sympy.sqrt(self.value(part, whole))
+
+    def log2(self, part: Weight, whole: Weight) -> Value:
+        return sympy.log(self.value(part, whole), 2)
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        return tuple(sympy.ordered({condition.relation for condition in self.assumed} - {sympy.true}))
 
     def require(self, part: Weight, whole: Weight, requirement: Requirement) -> Numbers:
         condition = Condition(self.adopt(part), self.adopt(whole), requirement)
-        quick_to_decide = len(condition.part) + len(condition.whole) < 6 or not self._has_symbols
-        if quick_to_decide and condition.relation is sympy.false:
+        if condition.is_plainly_false():
             raise requirement.error(requirement.message)
         return Symbolic(self.ring, [*self.assumed, condition])
 
-    @property
-    def _has_symbols(self) -> bool:
-        return any(variable.free_symbols for variable in self.ring.symbols)
-
     def check_sum(self, total: Weight, whole: Weight) -> None:
-        if not self.equal(total, whole):
+        if not self.is_zero(total - whole, whole):
             raise EvidenceError(WRONG_SUM.format(self.value(total, whole)))
+
+    def is_zero(self, part: Weight, whole: Weight) -> bool:
+        if not part or all(variable.is_Symbol for variable in self.ring.symbols):
+            return not part
+        return bool(sympy.simplify(self.adopt(part).as_expr()) == 0)  # the ring does not know sqrt(2)**2 = 2
 
     def gather(self, terms: Iterable[Term]) -> Table:
         terms = [(mask, part, self.adopt(whole)) for mask, part, whole in terms if part]
@@ -81,32 +109,55 @@ class Symbolic(Numbers):
         factors = {whole: common.exquo(whole) for whole in denominators}
         return Table.summing((mask, part * factors[whole]) for mask, part, whole in terms)
 
-    def quotient(self, part: Weight, whole: Weight) -> Any:
+    def dividing_by(self, divisors: Iterable[Weight], whole: Weight) -> Numbers:
+        distinct = dict.fromkeys(map(self.adopt, divisors))
+        assumed = [Condition(divisor, self.adopt(whole), NONZERO_DIVISOR) for divisor in distinct]
+        return Symbolic(self.ring, [*self.assumed, *assumed])
+
+    def quotient(self, part: Weight, whole: Weight = 1) -> Any:
         return self.ring.to_field().new(self.adopt(part), self.adopt(whole))
 
     def split(self, quotient: Any) -> tuple[Weight, Weight]:
         return quotient.numer, quotient.denom
 
-    def equal(self, first: Weight, second: Weight) -> bool:
-        difference = self.adopt(first - second)
-        if not difference or all(variable.is_Symbol for variable in self.ring.symbols):
-            return not difference
-        return bool(sympy.simplify(difference.as_expr()) == 0)  # the ring does not know sqrt(2)**2 = 2
-
     def at_least(self, first: Value, second: Value) -> bool:
-        difference = sympy.factor(first - second)
-        if difference.is_nonnegative is None:
-            raise OrderingError(
-                f"The answer depends on whether {first} >= {second}, which the symbols do not settle. "
-                "Give them values with m.subs(...), or assumptions such as Symbol('a', positive=True)."
-            )
-        return bool(difference.is_nonnegative)
+        answer = _is_at_least(first, second)
+        if answer is None:
+            raise OrderingError(f"The symbols do not say whether {first} >= {second}. {REMEDY}")
+        return answer
 
-    def sqrt(self, value: Value) -> Value:
-        return sympy.sqrt(value)
+    def largest(self, values: Sequence[Any], whole: Weight = 1) -> Any:
+        for value in values:
+            if all(_is_at_least(value, other, self.adopt(whole).as_expr()) for other in values):
+                return value
+        listed = ", ".join(dict.fromkeys(map(str, values)))
+        raise OrderingError(f"The symbols do not say which of {listed} is largest. {REMEDY}")
 
-    def log2(self, value: Value) -> Value:
-        return sympy.log(value, 2) if value != 0 else 0
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
+        raise OrderingError(
+            "This needs the masses in order of size. Give the symbols values with m.subs(...)."
+        )
+
+    def evaluator(self, values: Mapping[Any, Value]) -> Callable[[Weight], Value]:
+        """A function that puts the values, given by symbol or by its name, into a weight or condition."""
+        symbols = set().union(*(variable.free_symbols for variable in self.ring.symbols))
+        known = {key: expression(value) for key, value in values.items()}
+        given = {symbol: known[key] for symbol in symbols for key in (symbol.name, symbol) if key in known}
+
+        def evaluate(weight: Weight) -> Value:
+            return weight.as_expr(*(variable.xreplace(given) for variable in weight.ring.symbols))
+
+        return evaluate
+
+
+def _unpickled(variables: Sequence[Any], assumed: Sequence[tuple[Any, Any, Requirement]]) -> Symbolic:
+    ring = ring_of(variables)
+    return Symbolic(ring, [Condition(ring(part), ring(whole), need) for part, whole, need in assumed])
+
+
+def _is_at_least(first: Any, second: Any, scale: Any = 1) -> bool | None:
+    answer: bool | None = sympy.factor((first - second).as_expr() / scale).is_nonnegative
+    return answer
 
 
 def ring_of(variables: Iterable[Any]) -> PolyRing:

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from dstheory.errors import check_size
 from dstheory.frame import bits
+from dstheory.numbers.lattice import Lattice
 
 Weight: TypeAlias = Any
 """An int, a polynomial or `Floats`: it has +, - and *, mixes with ints, and is false when it is zero."""
 
-MAX_FOCAL_SETS = 2**24
-FEWER_FOCAL_SETS = "Shorten the sources first with m.summarise(k)."
-
+Operation: TypeAlias = Callable[[Weight, Weight], Weight]
 T = TypeVar("T")
+
+MAX_FOCAL_SETS = 2**24
 
 
 class Table:
-    """Non-zero weights by bit mask. Subclasses keep them in NumPy arrays and make `cells` on demand."""
+    """Weights by bit mask; +, - and * work set by set.
+
+    This class keeps a dict and is the definition of every operation. `Packed` and `Dense` keep NumPy
+    arrays, override what they can do faster, and make `cells` only when asked.
+    """
 
     def __init__(self, cells: dict[int, Weight]) -> None:
         self.cells = cells
@@ -29,7 +36,7 @@ class Table:
         cells: dict[int, Weight] = {}
         for mask, weight in entries:
             cells[mask] = cells[mask] + weight if mask in cells else weight
-        return Table({mask: weight for mask, weight in cells.items() if weight})
+        return Table(cells).pruned()
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -52,18 +59,43 @@ class Table:
         """The weight of the supersets of `mask`."""
         return sum([weight for focal, weight in self.cells.items() if focal & mask == mask])
 
-    def per_label(self, shares: Sequence[int]) -> list[Weight]:
-        """For each label, the sum of weight * shares[size] over the sets that hold it."""
-        sums: list[Weight] = [0] * (len(shares) - 1)
+    def per_label(self, size: int) -> list[Weight]:
+        """For each label, the weight of the sets that hold it."""
+        sums: list[Weight] = [0] * size
         for focal, weight in self.cells.items():
-            share = weight * shares[focal.bit_count()]
             for position in bits(focal):
-                sums[position] += share
+                sums[position] += weight
         return sums
 
-    def sizes(self) -> set[int]:
-        """How many labels the sets have."""
-        return {focal.bit_count() for focal in self.cells}
+    def per_size(self) -> dict[int, Weight]:
+        """The weight of the sets of each size."""
+        return self.moved(int.bit_count).cells
+
+    def sizes(self) -> Iterable[int]:
+        """Every size that a set may have."""
+        return set(map(int.bit_count, self.cells))
+
+    def scaled_by_size(self, factors: Mapping[int, int]) -> Table:
+        return Table({focal: weight * factors[focal.bit_count()] for focal, weight in self.cells.items()})
+
+    def overlaps(self) -> dict[int, Weight]:
+        """By the size of A ∪ B, the sum of weight(A) * weight(B) * |A ∩ B| over all pairs of sets."""
+        sums: dict[int, Weight] = defaultdict(int)
+        earlier: list[tuple[int, Weight]] = []
+        for first, x in self.cells.items():
+            sums[first.bit_count()] += x * x * first.bit_count()
+            twice = x * 2
+            for second, y in earlier:
+                if shared := first & second:
+                    sums[(first | second).bit_count()] += twice * y * shared.bit_count()
+            earlier.append((first, x))
+        return sums
+
+    def pruned(self) -> Table:
+        """Without its zeros."""
+        if all(self.cells.values()):
+            return self
+        return Table({focal: weight for focal, weight in self.cells.items() if weight})
 
     def without_empty(self) -> Table:
         cells = self.cells.copy()
@@ -73,20 +105,62 @@ class Table:
     def complemented(self, full_mask: int) -> Table:
         return Table({full_mask ^ focal: weight for focal, weight in self.cells.items()})
 
+    def restricted(self, mask: int) -> Table:
+        """Each weight sent to the intersection of its set with `mask`."""
+        return self.moved(mask.__and__)
+
+    def replaced(self, mask: int, weight: Weight) -> Table:
+        return Table(self.cells | {mask: weight})
+
+    def filled(self, lattice: Lattice, weight: Weight) -> Table:
+        """With `weight` for each member of the lattice that has none."""
+        return Table(dict.fromkeys(lattice.masks, weight) | self.cells)
+
     def moved(self, target: Callable[[int], int]) -> Table:
         """Each weight sent to the set that `target` gives for its own."""
-        return Table.summing((target(focal), weight) for focal, weight in self.cells.items())
+        return Table.summing(zip(map(target, self.cells), self.cells.values(), strict=True))
 
-    def times(self, factor: Weight) -> Table:
-        return Table({focal: weight * factor for focal, weight in self.cells.items()} if factor else {})
+    def map(self, function: Callable[[Weight], Weight]) -> Table:
+        return Table({focal: function(weight) for focal, weight in self.cells.items()})
 
-    def plus(self, other: Table) -> Table:
-        return Table.summing([*self.cells.items(), *other.cells.items()])
+    def zip(self, other: Table, operation: Operation) -> Table:
+        """The operation applied set by set, with 0 for a set that one table lacks."""
+        ours, theirs = self.cells, other.cells
+        return Table({mask: operation(ours.get(mask, 0), theirs.get(mask, 0)) for mask in ours | theirs})
+
+    def __add__(self, other: Table) -> Table:
+        cells = self.cells.copy()
+        for mask, weight in other.cells.items():
+            cells[mask] = cells[mask] + weight if mask in cells else weight
+        return Table(cells).pruned()
+
+    def __sub__(self, other: Table) -> Table:
+        return self.zip(other, operator.sub).pruned()
+
+    def __mul__(self, factor: Table | Weight) -> Table:
+        if isinstance(factor, Table):
+            return self.zip(factor, operator.mul)
+        return self.map(lambda weight: weight * factor) if factor else Table({})
+
+    def accumulated(self, lattice: Lattice, operation: Operation = operator.add) -> Table:
+        """For each member of the lattice, the sum (or product) over its supersets: m becomes q."""
+        return self._swept(lattice, operation, 1)
+
+    def differenced(self, lattice: Lattice, operation: Operation = operator.sub) -> Table:
+        """The inverse of `accumulated`, by subtraction (or division): q becomes m."""
+        return self._swept(lattice, operation, -1)
+
+    def _swept(self, lattice: Lattice, operation: Operation, direction: int) -> Table:
+        weights = [self.cells.get(mask, 0) for mask in lattice.masks]
+        for lower, upper in lattice.steps[::direction]:
+            for smaller, larger in zip(lower, upper, strict=True):
+                weights[smaller] = operation(weights[smaller], weights[larger])
+        return Table(dict(zip(lattice.masks, weights, strict=True)))
 
     def meet(self, other: Table) -> Table:
         """The product of each pair of weights, sent to the intersection of their sets."""
         cells: dict[int, Weight] = {}
-        others = list(other.cells.items())
+        others = other.cells.items()
         for first, x in self.cells.items():
             for second, y in others:
                 mask = first & second
@@ -95,8 +169,30 @@ class Table:
                 else:
                     cells[mask] = x * y
             if len(cells) > MAX_FOCAL_SETS:
-                check_size(len(cells), MAX_FOCAL_SETS, "or more focal sets", FEWER_FOCAL_SETS)
+                check_focal_sets(len(cells))
         return Table(cells)
+
+
+def check_focal_sets(count: int, limit: int = MAX_FOCAL_SETS) -> None:
+    check_size(count, limit, "or more focal sets", "Shorten the sources first with m.summarise(k).")
+
+
+def meet_singletons_apart(first: Table, second: Table, meet: Callable[[Table, Table], Table]) -> Table:
+    """`meet`, without visiting the pairs of different singletons, all of which land on the empty set."""
+    (singles, rest), (other_singles, other_rest) = _singletons_and_rest(first), _singletons_and_rest(second)
+    if min(len(singles), len(other_singles)) < 4:
+        return meet(first, second)
+    agreed = (singles * other_singles).pruned()
+    disagreed = Table({0: singles.total() * other_singles.total() - agreed.total()})
+    return meet(rest, second) + meet(singles, other_rest) + agreed + disagreed
+
+
+def _singletons_and_rest(table: Table) -> tuple[Table, Table]:
+    singles: dict[int, Weight] = {}
+    rest: dict[int, Weight] = {}
+    for mask, weight in table.cells.items():
+        (singles if mask.bit_count() == 1 else rest)[mask] = weight
+    return Table(singles), Table(rest)
 
 
 def balanced(operation: Callable[[T, T], T], operands: Sequence[T]) -> T:

@@ -1,17 +1,7 @@
-"""Rules of combination."""
+"""Rules of combination. Each is written once, for every kind of number."""
 
-from collections.abc import Iterable
+from dstheory.rules.intersecting import conflict
+from dstheory.rules.registry import Rule, combine, named_rules
+from dstheory.rules.weighted import decombine
 
-from dstheory.mass import Mass, align
-from dstheory.numbers import Value
-
-
-def combine(sources: Iterable[Mass], rule: str = "dempster") -> Mass:
-    sources = align(sources)
-    frame, numbers = sources[0].frame, sources[0]._numbers
-    both = Mass(frame, numbers, numbers.meet([source._table for source in sources], frame))
-    return {"dempster": both.normalise, "conjunctive": lambda: both}[rule]()
-
-
-def conflict(sources: Iterable[Mass]) -> Value:
-    return combine(sources, "conjunctive")[()]
+__all__ = ["Rule", "combine", "conflict", "decombine", "named_rules"]

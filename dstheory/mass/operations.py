@@ -1,0 +1,92 @@
+"""The arithmetic behind the methods of `Mass`."""
+
+from __future__ import annotations
+
+import heapq
+import operator
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+from dstheory.errors import EvidenceError, Requirement, check_size
+from dstheory.frame import Labels, bits
+from dstheory.numbers import Lattice, Numbers, Table, Value, Weight, read
+from dstheory.numbers.reading import plain
+
+MAX_CONDITIONING_LABELS = 14
+
+_BELIEVED = Requirement("Fagin-Halpern conditioning needs a set whose belief is above 0.")
+
+
+def read_share(name: str, value: Value, beside: Numbers) -> tuple[Numbers, Weight, Weight]:
+    """A number in [0, 1], as its part and the rest of some whole."""
+    numbers, [part], whole = read([value], beside)
+    in_range = Requirement(f"The {name} must lie between 0 and 1.", strict=False)
+    rest = whole - part
+    return numbers.require(part, whole, in_range).require(rest, whole, in_range), part, rest
+
+
+def discounted(
+    frame: Labels, numbers: Numbers, table: Table, context: int, reliability: Value
+) -> tuple[Numbers, Table]:
+    numbers, kept, doubted = read_share("reliability", reliability, numbers)
+    table, full = numbers.adopt_table(table), frame.full_mask
+    if context == full:
+        widened = Table({full: table.total()})
+    else:
+        widened = table.complemented(full).restricted(full ^ context).complemented(full)
+    return numbers, table * kept + widened * doubted
+
+
+def fagin_halpern(numbers: Numbers, table: Table, given: int) -> tuple[Numbers, Table]:
+    positions = bits(given)
+    check_size(len(positions), MAX_CONDITIONING_LABELS, "labels in the given set", "Use a coarser frame.")
+    numbers = numbers.require(table.inside(given), table.total(), _BELIEVED)
+    lattice, subsets = Lattice(len(positions)), [0]
+    for position in positions:
+        subsets += [subset | 1 << position for subset in subsets]
+    index_of = {subset: index for index, subset in enumerate(subsets)}
+
+    def by_complement(source: Table) -> Table:
+        """At the index of each C within the given set, the weight of the non-empty traces that miss C."""
+        traces = source.restricted(given).without_empty()
+        return traces.moved(lambda trace: index_of[given ^ trace]).accumulated(lattice)
+
+    sure = by_complement(Table({mask: weight for mask, weight in table.cells.items() if not mask & ~given}))
+    possible = by_complement(table)
+    beliefs = numbers.gather(
+        (index, sure.get(index), sure.get(index) + (possible.get(0) - possible.get(index)))
+        for index in lattice.masks
+        if sure.get(index)
+    )
+    return numbers, numbers.masses(beliefs, lattice).moved(lambda index: given ^ subsets[index])
+
+
+def summarised(k: int, table: Table) -> Table:
+    if len(table) <= k:
+        return table
+    cut = heapq.nlargest(k, table.cells.values())[-1]
+    kept = Table({mask: weight for mask, weight in table.cells.items() if weight > cut})
+    union = reduce(operator.or_, table.cells.keys() - kept.cells.keys())
+    return kept + Table({union: table.total() - kept.total()})
+
+
+def substituted(numbers: Numbers, table: Table, values: Mapping[Any, Value]) -> tuple[Numbers, Table]:
+    from dstheory.numbers.symbolic import NONZERO_DIVISOR, Symbolic
+
+    if not isinstance(numbers, Symbolic):
+        return numbers, table
+    evaluate = numbers.evaluator({key: plain(value) for key, value in values.items()})
+
+    def ratio(part: Weight, whole: Value) -> Value:
+        if whole == 0:
+            raise EvidenceError(NONZERO_DIVISOR.message)
+        return evaluate(part) / whole
+
+    result: Numbers = read([]).numbers
+    for condition in numbers.assumed:
+        result, [part], whole = read([ratio(condition.part, evaluate(condition.whole))], result)
+        result = result.require(part, whole, condition.requirement)
+    total = evaluate(numbers.adopt(table.total()))
+    result, parts, _ = read([ratio(numbers.adopt(part), total) for part in table.cells.values()], result)
+    return result, Table.summing(zip(table.cells, parts, strict=True))

@@ -1,0 +1,25 @@
+"""Comparing the tables of several sources, each of which has its own scale."""
+
+import math
+from collections.abc import Sequence
+
+from dstheory.errors import EvidenceError
+from dstheory.numbers import Numbers, Table, Weight
+
+
+def check_closed_world(tables: Sequence[Table], user: str) -> None:
+    if any(table.get(0) for table in tables):
+        raise EvidenceError(f"{user} is undefined when the empty set has mass. Use m.normalise() first.")
+
+
+def on_one_scale(numbers: Numbers, tables: Sequence[Table]) -> list[Table]:
+    """The tables, multiplied so that their totals are equal."""
+    factors = numbers.gather((at, 1, table.total()) for at, table in enumerate(tables))
+    return [table * factors.get(at) for at, table in enumerate(tables)]
+
+
+def squared_distance(numbers: Numbers, first: Table, second: Table) -> tuple[Weight, Weight]:
+    """The square of Jousselme's distance between two tables on one scale, as a part and a whole."""
+    overlaps, total = numbers.overlaps(first - second), first.total()
+    common = math.lcm(*overlaps)
+    return sum(weight * (common // size) for size, weight in overlaps.items()), total * total * (2 * common)

@@ -1,0 +1,16 @@
+"""Measures of uncertainty, distance and conflict. Logarithms are to base 2.
+
+For exact masses a logarithm or an irrational root is a float; for symbolic ones it is a SymPy expression.
+"""
+
+from dstheory.measures.disagreement import conflict_shares, jousselme, weight_of_conflict
+from dstheory.measures.uncertainty import aggregate_uncertainty, deng_entropy, nonspecificity
+
+__all__ = [
+    "aggregate_uncertainty",
+    "conflict_shares",
+    "deng_entropy",
+    "jousselme",
+    "nonspecificity",
+    "weight_of_conflict",
+]

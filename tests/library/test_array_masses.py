@@ -1,0 +1,98 @@
+from functools import reduce
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given, settings
+
+from dstheory import EvidenceError, Frame, TotalConflictError, combine, conflict, decisions, measures
+from tests.library.definitions import FRAME, masses
+
+P = np.array([0.9, 0.5])
+ACTS = {"x": {"a": 3, "b": -1, "c": 0}, "y": {"a": 0, "b": 1, "c": 1}}
+QUERIES = [
+    lambda m: [m["a"], m.bel({"a", "b"}), m.pl("c"), m.q("b"), m.b("a")],
+    lambda m: [*m.betp().values(), *m.plausibility_transform().values()],
+    lambda m: [m.decide(), m.decide("bel"), m.decide("pl")],
+    lambda m: [decisions.hurwicz(m, ACTS, pessimism=0.5), decisions.undominated(m)],
+    lambda m: decisions.expected_utility(m, ACTS["x"]),
+    lambda m: [measures.nonspecificity(m), measures.deng_entropy(m), measures.aggregate_uncertainty(m)],
+    lambda m: [measures.jousselme(m, FRAME.vacuous()), measures.weight_of_conflict([m, m])],
+    lambda m: measures.conflict_shares([m, m, FRAME.categorical("b")]),
+    lambda m: [m.discount(reliability=0.3)[...], m.discount(reliability={"b": 0.3}).pl("b")],
+    lambda m: [m.condition({"a", "b"})["a"], m.condition({"a", "b"}, "fagin-halpern")["a"]],
+    lambda m: [m.summarise(2).bel("a")],
+]
+
+
+@settings(max_examples=15)
+@given(masses(always=["a"]), masses(always=["a"]))
+def test_every_query_agrees_with_fractions(first, second):
+    dense = FRAME.from_array([first.to_array(), second.to_array()])
+    for query in QUERIES:
+        for layout in (dense, FRAME.mass(dict(dense.items()))):
+            for found, *expected in zip(query(layout), query(first), query(second), strict=True):
+                assert list(found) == (expected if found.dtype == object else pytest.approx(expected))
+
+
+@pytest.mark.parametrize("size", [2, 40])
+@pytest.mark.parametrize("fuse", [combine, lambda sources: reduce(lambda *pair: combine(pair), sources)])
+def test_hundreds_of_opposed_sources_do_not_underflow(size, fuse):
+    frame = Frame(range(size))
+    m = fuse([frame.simple_support(0, P)] * 400 + [frame.simple_support(1, P)] * 400)
+    assert [*m[0], *m[1]] == pytest.approx([0.5] * 4, abs=1e-12)
+    assert list(m.decide()) == [{0, 1}] * 2
+
+
+def test_zadehs_example_holds_down_to_the_smallest_floats():
+    tiny = np.array([1e-3, 1e-9, 1e-200])
+    sources = [FRAME.mass({label: 1 - tiny, "b": tiny}) for label in "ac"]
+    for layout in (sources, [FRAME.from_array(m.to_array()) for m in sources]):
+        assert combine(layout)["b"].tolist() == [1, 1, 1]
+
+
+def test_items_in_total_conflict_are_named():
+    sources = [FRAME.simple_support("a", np.array([1, 0.5, 1])), FRAME.categorical("b")]
+    assert conflict(sources).tolist() == [1, 0.5, 1]
+    with pytest.raises(TotalConflictError, match="Items 0, 2:") as caught:
+        combine(sources)
+    assert caught.value.items == [0, 2]
+
+
+def test_shapes_broadcast():
+    grid = FRAME.simple_support("a", P).discount(reliability=np.array([[1], [0.5], [0]]))
+    both = combine([grid, FRAME.from_array(FRAME.simple_support("a", 0.5).to_array())])
+    assert both["a"] == pytest.approx(np.array([[0.95, 0.75], [0.725, 0.625], [0.5, 0.5]]))
+    assert both.to_array("bel").shape == (3, 2, 8)
+    assert both.item((1, 0)).decide() == {"a"}
+
+
+def test_no_items_give_no_results():
+    assert combine([FRAME.from_array(np.zeros((0, 8)))] * 2).to_array("bel").shape == (0, 8)
+    assert combine([FRAME.simple_support("a", np.zeros(0))] * 2).decide().shape == (0,)
+
+
+def test_a_mass_shares_no_memory_with_the_caller():
+    p, array = P.copy(), FRAME.vacuous().to_array()
+    sparse, dense = FRAME.mass({"a": p, ...: 1 - p}), FRAME.from_array(array)
+    p[:] = array[:] = sparse["a"][:] = dense.to_array()[:] = 0
+    assert (sparse["a"].tolist(), dense[...]) == ([0.9, 0.5], 1)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: FRAME.mass({"a": P, "b": 0.5}), "Item 0: Masses add up to 1.4"),
+        (lambda: FRAME.mass({"a": 2 * P, "b": 1 - 2 * P}), "Item 0: The mass of {'b'} is negative"),
+        (lambda: FRAME.mass({"a": np.array([1, np.nan])}), "Item 1: .*NaN"),
+        (lambda: FRAME.mass({"a": P, "b": np.ones(3)}), "shapes"),
+        (lambda: FRAME.mass({"a": np.array(["1"])}), "real numbers"),
+        (lambda: FRAME.mass({"a": P, "b": sympy.Symbol("x")}), "do not mix"),
+        (lambda: FRAME.from_array(np.ones((8, 2))), "last axis"),
+        (lambda: FRAME.from_array(np.ones(8) / 8), "open_world"),
+        (lambda: FRAME.from_array([0, 2, -1, 0, 0, 0, 0, 0]), "negative"),
+    ],
+)
+def test_bad_arrays_name_the_cause(make, message):
+    with pytest.raises(EvidenceError, match=message):
+        make()
