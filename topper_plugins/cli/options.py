@@ -41,6 +41,7 @@ deciding = _all_of(
     click.option(
         "--calibration", metavar="FILE", help="From `topper calibrate`, in place of the built-in one."
     ),
+    click.option("--constraints", metavar="FILE", help="A table of what is certain: id, start, end, label."),
     threshold,
 )
 reference = click.option(

@@ -10,13 +10,13 @@ from attrs import field, frozen
 
 from dstheory.console import emit
 from topper_plugins.consensus.confusion import CLASSES, Confusion
+from topper_plugins.consensus.evidential.weights import Weights
 from topper_plugins.gathering import Inputs, ReadOptions, gather_with_reference
 from topper_plugins.topology import InputError, Protein, Topology
+from topper_plugins.topology.predictors import BORROWED
 
 FORMAT, VERSION = "topper-calibration", 1
 DATA = Path(__file__).parents[1] / "data"
-BORROWED = {"deeptmhmm": "tmbed"}
-"""Predictors that use another's calibration until they have their own."""
 
 
 @frozen
@@ -26,22 +26,27 @@ class Calibration:
     Attributes:
         proteins: How many proteins it was fitted to.
         confusion: Each predictor's residue confusion matrix, for the paper's method.
+        weights: The weights of the evidential method.
         name: Where it came from, for reports.
     """
 
     proteins: int
     confusion: dict[str, Confusion] = field(repr=False)
+    weights: Weights = field(repr=False)
     name: str = field(default="unsaved", eq=False)
 
     @classmethod
     def fit(cls, proteins: Sequence[Protein], known: Mapping[str, Topology], prior: Self | None) -> Self:
         """Fit to proteins whose topologies are `known`. Other predictors keep the prior's values."""
+        from topper_plugins.consensus.evidential.fitting import fit
+
         confusion = dict(prior.confusion) if prior else {}
         for name in {name for protein in proteins for name in protein.votes}:
             matrix = Confusion.count((p.votes[name], known[p.id]) for p in proteins if name in p.votes)
             if matrix.total:
                 confusion[name] = matrix
-        return cls(len(proteins), dict(sorted(confusion.items())))
+        weights = fit(proteins, known, prior.weights if prior else None)
+        return cls(len(proteins), dict(sorted(confusion.items())), weights)
 
     @property
     def rates(self) -> dict[str, Fraction]:
@@ -62,7 +67,10 @@ class Calibration:
                 remedy = "Upgrade dstheory."
                 raise ValueError(f"its version is {content['version']}, and this release reads {VERSION}")
             confusion = {name: _matrix(name, rows) for name, rows in content["confusion"].items()}
-            return cls(int(content["proteins"]), confusion, "built in" if path is None else str(path))
+            weights = Weights.from_json(content["weights"])
+            return cls(
+                int(content["proteins"]), confusion, weights, "built in" if path is None else str(path)
+            )
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             problem = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(f"Cannot use this as a calibration: {problem}. {remedy}", file) from None
@@ -73,6 +81,7 @@ class Calibration:
             "format": FORMAT,
             "version": VERSION,
             "proteins": self.proteins,
+            "weights": self.weights.to_json(),
             "confusion": {
                 name: {
                     known: dict(zip(CLASSES, row, strict=True))

@@ -1,27 +1,39 @@
 """The evidence behind one protein's consensus."""
 
-import difflib
 from pathlib import Path
 from typing import Unpack
 
 from attrs import frozen
 
 from topper_plugins.consensus.calibration import Calibration
+from topper_plugins.consensus.constraints import Constraint, Constraints, attach, no_such_protein
 from topper_plugins.consensus.paper import HELIX_THRESHOLD, PaperMethod, ResidueEvidence
-from topper_plugins.consensus.prediction import METHODS, decide
+from topper_plugins.consensus.prediction import METHODS, decide, warn_of_defaults
+from topper_plugins.consensus.questions import Reasons
 from topper_plugins.consensus.results import Consensus
-from topper_plugins.gathering import Batch, Inputs, ReadOptions, gather
-from topper_plugins.topology import InputError, Protein
+from topper_plugins.gathering import Inputs, ReadOptions, gather
+from topper_plugins.topology import InputError
 
 
 @frozen
 class Explanation:
-    """A protein's consensus and, for the residue that was asked about, the paper's exact evidence."""
+    """Why a protein has its consensus.
+
+    Attributes:
+        consensus: The answer.
+        method: The method that gave it.
+        residue: The residue that was asked about.
+        evidence: The paper's exact evidence about that residue.
+        reasons: The evidence about each helix and the orientation, under the evidential method.
+        constraints: What was given as certain.
+    """
 
     consensus: Consensus
     method: str
     residue: int | None
     evidence: ResidueEvidence | None
+    reasons: Reasons | None
+    constraints: tuple[Constraint, ...]
 
 
 def explain(
@@ -31,22 +43,25 @@ def explain(
     *,
     method: str = METHODS[0],
     calibration: Calibration | str | Path | None = None,
+    constraints: Constraints = None,
     helix_threshold: int = HELIX_THRESHOLD,
     **options: Unpack[ReadOptions],
 ) -> Explanation:
     """Why `predict` gives this protein its topology, and this residue, counted from 1, its class."""
     calibration = calibration if isinstance(calibration, Calibration) else Calibration.load(calibration)
-    found = _find(protein, gather(inputs, **options))
+    proteins, certain = attach(constraints, gather(inputs, **options).proteins)
+    found = next((each for each in proteins if each.id == protein), None)
+    if not found:
+        raise InputError(no_such_protein(protein, [each.id for each in proteins]))
     if residue is not None and not 1 <= residue <= found.length:
         raise InputError(f"{protein} has no residue {residue}. Choose one from 1 to {found.length}.")
-    [consensus] = decide([found], method, calibration, helix_threshold)
+    warn_of_defaults([found], method, calibration)
+    [consensus] = decide([found], method, calibration, helix_threshold, certain)
     evidence = PaperMethod(calibration.rates).evidence(found, residue) if residue else None
-    return Explanation(consensus, method, residue, evidence)
+    why = None
+    if method == "evidential":
+        from topper_plugins.consensus.evidential.method import EvidentialMethod
+        from topper_plugins.consensus.evidential.reasons import reasons
 
-
-def _find(name: str, batch: Batch) -> Protein:
-    by_id = {protein.id: protein for protein in batch.proteins}
-    if name not in by_id:
-        nearest = difflib.get_close_matches(name, by_id, cutoff=0)
-        raise InputError(f"No protein with a vote is named {name}. The nearest ids are {', '.join(nearest)}.")
-    return by_id[name]
+        why = reasons(EvidentialMethod(calibration.weights, certain).decision([found]))
+    return Explanation(consensus, method, residue, evidence, why, tuple(certain.get(protein, ())))

@@ -7,18 +7,30 @@ from dstheory import fraction_text
 from dstheory.console import spreadsheet, table
 from topper_plugins.consensus import Explanation
 from topper_plugins.consensus.paper import FRAME, ResidueEvidence
+from topper_plugins.consensus.questions import Question, Reasons
 from topper_plugins.outputs.choice import writer_for
+from topper_plugins.outputs.report import picture
 from topper_plugins.outputs.tracks import LEGEND, tracks
-from topper_plugins.topology import InputError
+from topper_plugins.outputs.wording import SIDE_NAMES, visible
+from topper_plugins.topology import InputError, format_spans
+
+_HOW_TO_READ = (
+    "A source's number is its weight of evidence w, a mass of 1 - exp(-w). Bel and Pl combine these on the\n"
+    "question's own yes-or-no frame. The probability is among all topologies, where helices compete.\n"
+)
 
 
 def render_explanation(explanation: Explanation, to: str = "text") -> str:
-    """The explanation as `text`, or its residue's evidence as a `csv` table that `dstheory verify` checks."""
+    """The explanation as `text` or `svg`, or its residue's evidence as a `csv` table for `dstheory verify`."""
     return writer_for(to, EXPLANATION_FORMATS)(explanation)
 
 
 def _text(explanation: Explanation) -> str:
     parts = [tracks(explanation.consensus), LEGEND]
+    if explanation.constraints:
+        parts.append(f"Certain: {'; '.join(map(str, explanation.constraints))}.\n")
+    if explanation.reasons:
+        parts += _reasons(explanation.reasons)
     if explanation.evidence:
         parts.append(f"Residue {explanation.residue}, by the paper's method\n")
         parts += _residue(explanation.evidence)
@@ -27,10 +39,42 @@ def _text(explanation: Explanation) -> str:
     return "\n".join(parts)
 
 
+def _reasons(reasons: Reasons) -> list[str]:
+    questions = [*reasons.accepted, *filter(None, [reasons.orientation])]
+    parts = [_question(question) for question in questions]
+    parts += [_question(question, "rejected ") for question in reasons.rejected]
+    if parts:
+        parts.append(_HOW_TO_READ)
+    verdict = f"This topology: probability {reasons.probability:.3f}"
+    verdict += ". All votes agree on it, so it stands.\n" if reasons.agreed else "\n"
+    if other := reasons.runner_up:
+        signal = f", signal peptide {format_spans([other.signal_peptide])}" if other.signal_peptide else ""
+        verdict += f"Runner-up:     probability {reasons.runner_up_probability:.3f}, "
+        verdict += f"N-terminus {SIDE_NAMES[other.n_terminus]}{signal}, "
+        verdict += f"helices {format_spans(other.helices).replace(',', ', ') or 'none'}\n"
+    else:
+        verdict += "Runner-up:     none, as nothing suggests another topology\n"
+    return [*parts, verdict]
+
+
+def _question(question: Question, prefix: str = "") -> str:
+    combined = question.combined
+    title = f"{prefix}{question.subject} {format_spans([question.span])}".rstrip()
+    lines = [
+        f"{title}: Bel {float(combined.bel('yes')):.3f}, Pl {float(combined.pl('yes')):.3f}, "
+        f"probability {question.probability:.3f}"
+    ]
+    ranked = sorted(question.weights.items(), key=lambda item: -abs(item[1]))
+    for side, sign in ("supports:", 1), ("opposes: ", -1):
+        sources = [f"{visible(name)} {abs(weight):.2f}" for name, weight in ranked if sign * weight > 0]
+        lines.append(f"  {side} {', '.join(sources) or 'nobody'}")
+    return "\n".join(lines) + "\n"
+
+
 def _residue(evidence: ResidueEvidence) -> list[str]:
     combined = evidence.combined
     sources = [
-        [name, f"{{{','.join(focal)}}}", *_both(value)]
+        [visible(name), f"{{{','.join(focal)}}}", *_both(value)]
         for name, mass in evidence.masses.items()
         for focal, value in sorted(mass.items(), key=lambda item: len(item[0]))
     ]
@@ -61,4 +105,8 @@ def _csv(explanation: Explanation) -> str:
     return spreadsheet([["set", *evidence.masses, "claimed"], *rows])
 
 
-EXPLANATION_FORMATS: dict[str, Callable[[Explanation], str]] = {"text": _text, "csv": _csv}
+EXPLANATION_FORMATS: dict[str, Callable[[Explanation], str]] = {
+    "text": _text,
+    "csv": _csv,
+    "svg": lambda explanation: picture(explanation.consensus).svg,
+}

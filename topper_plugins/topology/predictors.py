@@ -21,6 +21,9 @@ KNOWN = (
     "deeptmhmm",
     "tmbed",
 )
+BORROWED = {"deeptmhmm": "tmbed"}
+"""Predictors that use another's calibration until they have their own."""
+
 NEVER_VOTE = ("topcons", "topcons-single", "cctop", "topper", "consensus", "homology", "reference")
 """A consensus repeats its members, and the others are not predictions."""
 

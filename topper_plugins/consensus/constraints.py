@@ -1,0 +1,175 @@
+"""What experiments have shown about some proteins, and the small table that says so."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from topper_plugins.gathering.record import bare_id
+from topper_plugins.gathering.sheet import sheet_rows
+from topper_plugins.topology import MAX_LENGTH, InputError, Protein, Span
+
+LAST = -1
+"""The position of a protein's last residue."""
+
+_WORDS = {
+    "i": "i in inside inner cytoplasm cytoplasmic cytosol cytosolic intracellular",
+    "o": "o out outside outer noncytoplasmic extracellular periplasm periplasmic lumen lumenal luminal",
+    "M": "m h helix membrane tm tmh tmhelix transmem transmembrane membranehelix transmembranehelix",
+    "S": "s sp signal signalpeptide",
+}
+_LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
+_MEANINGS = {"i": "inside", "o": "outside", "M": "in a helix", "S": "in the signal peptide"}
+_TERMINI = {
+    **dict.fromkeys(["n", "nterm", "nterminus", "nterminal", "first", "start"], 1),
+    **dict.fromkeys(["c", "cterm", "cterminus", "cterminal", "last", "end"], LAST),
+}
+_TITLES = {
+    "id": "id protein proteinid name accession",
+    "start": "start from first begin position positions residue residues range region",
+    "end": "end to last stop",
+    "label": "label side location class state constraint type topology",
+}
+_COLUMNS = {title: column for column, titles in _TITLES.items() for title in titles.split()}
+_NUMBER = re.compile(r"(\d{1,3}(?:[,' ]\d{3})+|\d{1,9})(?:[.,]0{1,2})?")
+_RANGE = re.compile(r"(\w+)\s*(?:[-\u2013:]|\.\.)\s*(\w+)")
+
+
+@frozen
+class Constraint:
+    """The residues from `start` to `end`, counted from 1 with -1 for the last, certainly have this label.
+
+    >>> print(Constraint("P1", 40, 60, "M"), Constraint("P1", -1, -1, "i"), sep="; ")
+    40-60 in a helix; the C-terminus inside
+    """
+
+    protein: str
+    start: int
+    end: int
+    label: str
+    path: Path | None = field(default=None, eq=False, repr=False)
+    line: int | None = field(default=None, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        if self.label not in _MEANINGS:
+            raise self.error(
+                f"{self.label!r} is no label. Use inside, outside, helix or signal (i, o, M, S)."
+            )
+        if not all(1 <= position <= MAX_LENGTH or position == LAST for position in (self.start, self.end)):
+            raise self.error(
+                f"Residues are counted from 1 to {MAX_LENGTH:,}. Correct {self.start}-{self.end}."
+            )
+
+    def __str__(self) -> str:
+        start, end = ("C" if position == LAST else position for position in (self.start, self.end))
+        single = {1: "the N-terminus", "C": "the C-terminus"}.get(start, f"residue {start}")
+        return f"{single if start == end else f'{start}-{end}'} {_MEANINGS[self.label]}"
+
+    def span(self, length: int) -> Span:
+        return (length if self.start == LAST else self.start, length if self.end == LAST else self.end)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(problem, self.path, self.line)
+
+
+Constraints = str | Path | Iterable[Constraint] | None
+"""A table's path, or the constraints themselves."""
+
+
+def read_constraints(path: str | Path) -> list[Constraint]:
+    """Read a table with the columns `id`, `start`, `end` and `label`."""
+    rows = sheet_rows(path)
+    titled = ([_COLUMNS.get(_plain(cell)) for cell in cells] for _, cells in rows)
+    headers = ((n, titles) for n, titles in enumerate(titled) if {"id", "start", "label"} <= set(titles))
+    header, titles = next(headers, (-1, [*_TITLES]))
+    constraints = []
+    for line, cells in rows[header + 1 :]:
+        columns = ["id", "start", "label"] if header < 0 and len(cells) == 3 else titles
+        row = dict(reversed([*zip(columns, cells, strict=False)]))
+        if not all(row.get(column) for column in ("id", "label")) or not (row["start"] or row.get("end")):
+            raise line.error("This row needs an id, a start, an end and a label, such as P1,40,60,helix.")
+        ends = [cell for cell in (row["start"], row.get("end")) if cell]
+        if len(ends) == 1 and _position(ends[0]) is None and (both := _RANGE.fullmatch(ends[0])):
+            ends = [*both.groups()]
+        start, end = _position(ends[0]), _position(ends[-1])
+        if start is None or end is None:
+            found = ends[0] if start is None else ends[-1]
+            raise line.error(f"{found!r} is no position. Give a residue's number, or N or C for a terminus.")
+        label = _LABELS.get(_plain(row["label"]), row["label"])
+        constraints.append(Constraint(row["id"], start, end, label, line.path, line.line))
+    if not constraints and header < 0:
+        raise InputError("This table is empty. Add rows such as P1,40,60,helix.", Path(path))
+    return constraints
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[\W_]", "", word).lower()
+
+
+def _position(cell: str) -> int | None:
+    number = _NUMBER.fullmatch(cell)
+    return int(re.sub(r"\D", "", number[1])) if number else _TERMINI.get(_plain(cell))
+
+
+def attach(
+    constraints: Constraints, proteins: Sequence[Protein]
+) -> tuple[Sequence[Protein], dict[str, list[Constraint]]]:
+    """The proteins, with those of unknown length grown to hold their constraints, and these by id."""
+    given = read_constraints(constraints) if isinstance(constraints, str | Path) else constraints or ()
+    by_id = {protein.id: protein for protein in proteins}
+    attached = defaultdict(list)
+    for constraint in given:
+        protein = by_id.get(constraint.protein) or by_id.get(bare_id(constraint.protein))
+        if not protein:
+            raise constraint.error(no_such_protein(constraint.protein, by_id))
+        furthest = max(constraint.start, constraint.end)
+        if furthest > protein.length and not protein.open_ended:
+            raise constraint.error(
+                f"{protein.id} ends at {protein.length}, before {furthest}. Correct the row."
+            )
+        if furthest >= protein.length and protein.open_ended:
+            length = min(furthest + 1, MAX_LENGTH)
+            votes = {name: vote.resized(length) for name, vote in protein.votes.items()}
+            protein = by_id[protein.id] = evolve(protein, length=length, votes=votes)
+        start, end = constraint.span(protein.length)
+        if start > end:
+            raise constraint.error(f"This stretch starts at {start}, after its end at {end}. Swap the two.")
+        attached[protein.id].append(constraint)
+    return list(by_id.values()), dict(attached)
+
+
+def no_such_protein(name: str, ids: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(name, ids, cutoff=0)
+    return f"No protein with a vote is named {name}. The nearest ids are {', '.join(nearest)}."
+
+
+def demanded_labels(protein: Protein, constraints: Sequence[Constraint]) -> str:
+    """The label that each residue must have, or a blank; nothing if there is no constraint.
+
+    >>> demanded_labels(Protein("P1", 8, None, {}), [Constraint("P1", 3, 5, "M"), Constraint("P1", -1, -1, "o")])
+    '  MMM  o'
+    """
+    labels = bytearray(b" " * protein.length if constraints else b"")
+    for constraint in sorted(constraints, key=lambda constraint: constraint.label != "S"):
+        (start, end), label = constraint.span(protein.length), constraint.label.encode()
+        if (end, label, labels[:1]) == (1, b"o", b"S"):
+            continue  # what follows a signal peptide is outside
+        if labels[start - 1 : end].translate(None, b" " + label):
+            rivals = (other for other in constraints if _contradict(constraint, other, protein.length))
+            raise cannot_be_met(protein, [next(rivals), constraint])
+        labels[start - 1 : end] = label * (end - start + 1)
+    return labels.decode()
+
+
+def _contradict(one: Constraint, other: Constraint, length: int) -> bool:
+    starts, ends = zip(one.span(length), other.span(length), strict=True)
+    return one.label != other.label and max(starts) <= min(ends)
+
+
+def cannot_be_met(protein: Protein, constraints: Sequence[Constraint]) -> InputError:
+    named = [f"{each} (line {each.line})" if each.line else str(each) for each in constraints]
+    remedy = "Correct or remove one of these." if len(named) > 1 else "Correct or remove this constraint."
+    return constraints[-1].error(f"No possible topology of {protein.id} has {' and '.join(named)}. {remedy}")

@@ -1,0 +1,86 @@
+"""Constraints as certain evidence: where a helix has room, and which topologies are ruled out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import evolve
+
+from topper_plugins.consensus.evidential.lattice import Scores
+from topper_plugins.consensus.evidential.strip import (
+    HELIX,
+    SIGNAL,
+    SOLUBLE,
+    Flags,
+    Ints,
+    Segments,
+    Strip,
+    is_any,
+    running_total,
+    runs,
+)
+
+BREACH = 1e4
+"""The weight of evidence against each residue that breaks a constraint. exp(-BREACH) is exactly 0."""
+
+
+class Certainty:
+    """The labels that constraints demand. `demands` has a text for each protein, blank where it is free."""
+
+    def __init__(self, strip: Strip, demands: Sequence[str]) -> None:
+        self._strip = strip
+        self.constrained: Flags = np.array([bool(text) for text in demands])
+        self._labels = labels = strip.lay(demands)
+        self.helices = strip.segments(*runs(labels == ord("M")))
+        self.signals = strip.segments(*runs(labels == ord("S")), SIGNAL)
+        walls = is_any(labels, "ioS")
+        walls[strip.start - (labels[strip.start] == ord("M"))] = True
+        walls[strip.end - (labels[strip.end - 1] != ord("M"))] = True
+        self._walls = np.concatenate([[0], np.flatnonzero(walls), [len(walls)]])
+
+    def room(self, positions: Ints) -> tuple[Ints, Ints]:
+        """The stretch around each position that a helix may fill. It spares the termini, and is empty
+        for a position that must be in a loop."""
+        after = np.searchsorted(self._walls, positions, "right")
+        start = self._walls[after - 1] + 1
+        return start, np.where(start > positions, start, self._walls[after])
+
+    def signal_room(self) -> Ints:
+        """For each protein, where a signal peptide must have ended."""
+        taken = np.append(np.flatnonzero(is_any(self._labels, "iMo")), len(self._labels))
+        return np.minimum(taken[np.searchsorted(taken, self._strip.start + 1)], self._strip.end - 1)
+
+    def demanded_near(self, start: Ints, end: Ints) -> tuple[Flags, Ints, Ints]:
+        """Whether each stretch touches residues that must be in a helix, and from where to where these lie."""
+        demanded = self.helices.or_far_away()
+        first = np.searchsorted(demanded.end, start)
+        last = np.searchsorted(demanded.start, end, "right") - 1
+        return first <= last, demanded.start[first], demanded.end[last]
+
+    def broken_by(self, topologies: Sequence[str]) -> Flags:
+        """Whether the labels of each protein break a constraint. Empty labels break none."""
+        labels, strip = self._strip.lay(topologies), self._strip
+        wrong = (labels != self._labels) & (labels != ord(" ")) & (self._labels != ord(" "))
+        wrong[strip.start] &= (labels[strip.start] != ord("S")) | (self._labels[strip.start] != ord("o"))
+        return np.logical_or.reduceat(wrong, strip.start)
+
+    def impose(self, scores: Scores, candidates: Segments) -> Scores:
+        """Charge `BREACH` for every residue that a topology labels wrongly.
+
+        A loop's charge is a difference of running totals, so its two ends can go to the candidates there.
+        """
+        if not self.constrained.any():
+            return scores
+        labels, strip, protein, kind = self._labels, self._strip, candidates.protein, candidates.kind
+        in_loop = np.array([running_total(is_any(labels, wrong)) for wrong in ("oMS", "iMS")])
+        not_in_signal = is_any(labels, "iMo")
+        not_in_signal[strip.start] &= labels[strip.start] != ord("o")  # said of the mature N-terminus
+        in_signal, in_helix = running_total(not_in_signal), running_total(is_any(labels, "ioS"))
+
+        start, end, origin = candidates.start, candidates.end, strip.start[protein]
+        before = in_loop[:, start] - in_loop[:, origin]
+        after = in_loop[:, end] - in_loop[:, origin]
+        whole = in_loop[:, strip.end[protein]] - in_loop[:, origin]
+        within = np.where(kind == HELIX, in_helix[end] - in_helix[start], in_signal[end] - in_signal[start])
+        anywhere = np.where(kind == SOLUBLE, whole, before + within - after[::-1])
+        last = np.where(kind == SOLUBLE, 0, whole[::-1])
+        return evolve(scores, anywhere=scores.anywhere - BREACH * anywhere, last=scores.last - BREACH * last)

@@ -1,0 +1,110 @@
+"""Runs the evidential method on any number of proteins, a batch at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from topper_plugins.consensus.constraints import Constraint, cannot_be_met, demanded_labels
+from topper_plugins.consensus.evidential.decision import Decision
+from topper_plugins.consensus.evidential.evidence import Evidence
+from topper_plugins.consensus.evidential.posterior import Posterior
+from topper_plugins.consensus.evidential.reliability import chance, helix_terms, protein_terms
+from topper_plugins.consensus.evidential.strip import HELIX
+from topper_plugins.consensus.evidential.weights import Weights
+from topper_plugins.consensus.results import Consensus
+from topper_plugins.topology import InputError, Protein, Topology
+
+_BATCH_RESIDUES = 400_000
+_OVERHEAD = 50  # residues that a protein costs besides its own
+
+_SIGNAL_STARTS_BY = 30
+_SHORTEST_MATURE_LOOP = 20
+
+
+class EvidentialMethod:
+    """Decides whole topologies. `constraints` holds those of each protein that has any, by its id."""
+
+    def __init__(
+        self, weights: Weights, constraints: Mapping[str, Sequence[Constraint]] | None = None
+    ) -> None:
+        self._weights, self._constraints = weights, constraints or {}
+
+    def decide(self, proteins: Sequence[Protein]) -> Iterator[Consensus]:
+        """The consensus of each protein, in the same order. It does not depend on the other proteins."""
+        for batch in _batches(proteins):
+            yield from self.report(self.decision(batch))
+
+    def decision(self, proteins: Sequence[Protein]) -> Decision:
+        """The working for one batch. Raises `InputError` if a protein's constraints cannot be met."""
+        decision, broken = self._attempt(proteins, [self._constraints.get(p.id, ()) for p in proteins])
+        if broken:
+            raise self._blame(broken[0])
+        return decision
+
+    def report(self, decision: Decision) -> Iterator[Consensus]:
+        evidence, maps = decision.posterior.evidence, self._weights.reliability
+        strip, helices = evidence.strip, decision.segments.of_kind(HELIX)
+        of_proteins = chance(protein_terms(decision), maps["protein"]).tolist()
+        of_helices = chance(helix_terms(decision), maps["helix"])
+        of_helices[evidence.certainty.demanded_near(helices.start + 1, helices.end - 1)[0]] = 1
+        split = strip.split(helices.protein, of_helices.tolist())
+        sighted = strip.total(evidence.votes.protein, evidence.votes.signal_aware) > 0
+        for n, (protein, topology) in enumerate(zip(strip.proteins, decision.topologies, strict=True)):
+            notes = []
+            if barrel := [name for name, vote in protein.votes.items() if vote.is_barrel]:
+                notes.append(
+                    f"A beta barrel according to {', '.join(barrel)}; the consensus knows only helices."
+                )
+            if not sighted[n] and _may_be_signal(topology):
+                notes.append(
+                    "The first helix may be a signal peptide, which none of the inputs can recognise."
+                )
+            if not evidence.votes.count[n]:
+                notes.append("No vote gives a side or a helix.")
+            if decision.overruled[n]:
+                notes.append("The constraints overrule the topology on which the inputs agree.")
+            reliability = 0.0 if barrel else of_proteins[n]
+            yield Consensus(protein, topology, reliability, tuple(split[n]), tuple(notes))
+
+    def _attempt(
+        self, proteins: Sequence[Protein], constraints: Sequence[Sequence[Constraint]]
+    ) -> tuple[Decision, list[Protein]]:
+        """The decision, and the proteins for which even that breaks a constraint."""
+        demands = list(map(demanded_labels, proteins, constraints))
+        evidence = Evidence(proteins, self._weights.signal_aware, demands)
+        decision = Decision(Posterior(evidence, self._weights))
+        broken = evidence.certainty.broken_by([topology.labels for topology in decision.topologies])
+        return decision, [proteins[n] for n in np.flatnonzero(broken)]
+
+    def _blame(self, protein: Protein) -> InputError:
+        """Find a few constraints that cannot be met together, each by bisection among those before it."""
+        suspects = sorted(self._constraints[protein.id], key=lambda each: each.span(protein.length))
+        guilty: list[Constraint] = []
+
+        def fails(count: int) -> bool:
+            return bool(self._attempt([protein], [guilty + suspects[:count]])[1])
+
+        while count := bisect_left(range(len(suspects)), True, key=fails):
+            guilty.insert(0, suspects[count - 1])
+            suspects = suspects[: count - 1]
+        return cannot_be_met(protein, guilty)
+
+
+def _batches(proteins: Sequence[Protein]) -> Iterator[Sequence[Protein]]:
+    start = residues = 0
+    for end, protein in enumerate(proteins, 1):
+        residues += protein.length + _OVERHEAD
+        if residues >= _BATCH_RESIDUES or end == len(proteins):
+            yield proteins[start:end]
+            start, residues = end, 0
+
+
+def _may_be_signal(topology: Topology) -> bool:
+    """Whether the first helix is close to the N-terminus and a long loop follows it."""
+    labels = topology.labels
+    start = labels.find("M", 0, _SIGNAL_STARTS_BY)
+    if start < 0 or labels[0] == "S":
+        return False
+    loop = labels[start:].lstrip("M")[:_SHORTEST_MATURE_LOOP]
+    return len(loop) == _SHORTEST_MATURE_LOOP and "M" not in loop

@@ -1,0 +1,77 @@
+"""From the fitted weights to the rate at which each cue and each vote counts."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+
+from topper_plugins.consensus.evidential.evidence import CUES, SIGNALS, Evidence
+from topper_plugins.consensus.evidential.strip import Floats
+from topper_plugins.consensus.evidential.weights import DEFAULT_STRENGTH, TOPICS, UNFITTED, Weights
+
+POOLING = tuple(UNFITTED.pooling[TOPICS[0]])
+
+
+@frozen
+class Parameters:
+    """Weights as arrays: `cues`, `pooling` by term and topic, and `log_strengths` by topic and predictor."""
+
+    cues: Floats
+    pooling: Floats
+    log_strengths: Floats
+
+    @classmethod
+    def of(cls, weights: Weights, predictors: Sequence[str]) -> Self:
+        strengths = [weights.strengths_of(name) for name in predictors]
+        return cls(
+            np.array([weights.cues[name] for name in CUES]),
+            np.array([[weights.pooling[topic][term] for topic in TOPICS] for term in POOLING]),
+            np.log([[known.get(topic, DEFAULT_STRENGTH) for known in strengths] for topic in TOPICS]),
+        )
+
+    def flat(self) -> Floats:
+        return np.concatenate([self.cues, self.pooling.ravel(), self.log_strengths.ravel()])
+
+    @classmethod
+    def from_flat(cls, values: Floats) -> Self:
+        cues, pooling, strengths = np.split(values, [len(CUES), len(CUES) + len(POOLING) * len(TOPICS)])
+        return cls(cues, pooling.reshape(len(POOLING), -1), strengths.reshape(len(TOPICS), -1))
+
+
+class Rates:
+    """A vote counts as `gain * strength / total strength ** redundancy`, topic by topic.
+
+    Predictors repeat each other, so each counts for less in company, and for little beside a strong one.
+
+    Attributes:
+        all: The cues' rates, and then the votes', as `Pieces.rate` expects them.
+        strength: By topic, each vote's strength.
+        total: By topic, the strength of each protein's voters.
+    """
+
+    def __init__(self, evidence: Evidence, parameters: Parameters) -> None:
+        self._evidence, votes = evidence, evidence.votes
+        gain, without_sequence, self._redundancy = parameters.pooling[:, :, None]
+        self.strength: Floats = np.exp(parameters.log_strengths)[:, votes.predictor]
+        self.strength[SIGNALS] *= votes.signal_aware
+        self.total: Floats = np.maximum(self._by_protein(self.strength), 1e-9)
+        self._blind = ~evidence.sequences.known
+        factor = np.exp(gain + without_sequence * self._blind - self._redundancy * np.log(self.total))
+        self._of_votes = self.strength * factor[:, votes.protein]
+        self.all: Floats = np.concatenate([parameters.cues, self._of_votes.ravel()])
+
+    def chain(self, slope: Floats) -> Parameters:
+        """Turn the derivatives of a function by `all` into its derivatives by the parameters."""
+        votes = self._evidence.votes
+        by_log_rate = slope[len(CUES) :].reshape(self._of_votes.shape) * self._of_votes
+        by_log_factor = self._by_protein(by_log_rate)
+        pooling = [by_log_factor, by_log_factor * self._blind, -by_log_factor * np.log(self.total)]
+        by_vote = (
+            by_log_rate - self.strength * (self._redundancy * by_log_factor / self.total)[:, votes.protein]
+        )
+        strengths = [np.bincount(votes.predictor, row, len(votes.predictors)) for row in by_vote]
+        return Parameters(slope[: len(CUES)], np.sum(pooling, axis=2), np.array(strengths))
+
+    def _by_protein(self, values: Floats) -> Floats:
+        return np.array([self._evidence.strip.total(self._evidence.votes.protein, row) for row in values])

@@ -1,0 +1,50 @@
+"""The chance of being right.
+
+The probability among all topologies is too sure of itself, as neither the evidence nor the references are
+as clean as the model supposes. A logistic regression on it, and on a few other terms, corrects that.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from topper_plugins.consensus.evidential.decision import Decision
+from topper_plugins.consensus.evidential.evidence import HELICES
+from topper_plugins.consensus.evidential.strip import HELIX, Floats, Ints
+
+Terms = dict[str, Floats]
+
+_SMALL = 0.01
+
+
+def protein_terms(decision: Decision) -> Terms:
+    posterior, strip = decision.posterior, decision.posterior.evidence.strip
+    helices = strip.total(decision.segments.of_kind(HELIX).protein)
+    agreed = decision.agreed * np.log(np.maximum(posterior.evidence.votes.count, 1))
+    return {
+        **_common_terms(decision, np.arange(len(strip)), posterior.probability(decision.segments)),
+        "helices": np.log(np.maximum(helices, 1)),
+        "no helix": (helices == 0).astype(float),
+        "agreement": agreed,
+    }
+
+
+def helix_terms(decision: Decision) -> Terms:
+    helices = decision.segments.of_kind(HELIX)
+    [probability] = decision.posterior.mean_over(helices)
+    backing = np.minimum(decision.backing(helices)[0], 1)
+    return {**_common_terms(decision, helices.protein, probability), "agreement": backing - 1}
+
+
+def _common_terms(decision: Decision, protein: Ints, probability: Floats) -> Terms:
+    return {
+        "constant": np.ones(len(protein)),
+        "probability": np.log(probability + _SMALL),
+        "doubt": -np.log(1 - probability + _SMALL),
+        "strength": np.log(np.maximum(decision.posterior.rates.total[HELICES, protein], _SMALL) / 5),
+    }
+
+
+def chance(terms: Terms, coefficients: Mapping[str, float]) -> Floats:
+    log_odds = np.sum([terms[name] * coefficient for name, coefficient in coefficients.items()], axis=0)
+    return np.exp(-np.logaddexp(0, -log_odds))

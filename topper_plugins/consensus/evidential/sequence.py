@@ -1,0 +1,104 @@
+"""What the amino acids say: hydrophobicity, charge and the make-up of the tails."""
+
+import numpy as np
+
+from topper_plugins.consensus.evidential.strip import STEP, Flags, Floats, Ints, Strip, is_any, running_total
+
+# The free energy of insertion by the translocon, in kcal/mol at the centre of the membrane, and how fast it
+# fades with the squared distance from there. Hessa et al. (2007), Nature 450:1026.
+_INSERTION = {
+    "A": (0.127, 0.0215),
+    "C": (-0.077, 0.0994),
+    "D": (1.794, 0.0173),
+    "E": (1.419, 0.0089),
+    "F": (-0.277, 0.0010),
+    "G": (0.481, 0.0047),
+    "H": (1.200, 0.0080),
+    "I": (-0.460, 0.0181),
+    "K": (1.849, 0.0218),
+    "L": (-0.428, 0.0024),
+    "M": (-0.077, 0.0984),
+    "N": (1.327, 0.0093),
+    "P": (1.086, 0.0101),
+    "Q": (1.334, 0.0112),
+    "R": (1.649, 0.0512),
+    "S": (0.702, 0.0078),
+    "T": (0.527, 0.0312),
+    "V": (-0.245, 0.0979),
+    "W": (0.291, 0.0189),
+    "Y": (0.628, 0.0104),
+}
+_OTHER_RESIDUE = (0.635, 0.0180)
+_AROMATIC_BELT = {"W": (-0.548, 0.0930, 6.47), "Y": (-0.574, 0.0948, 6.92)}  # also its distance
+_HALF_WINDOW = 9
+
+_FLANK_RISES, _FLANK_FADES = (1, 9), (15, 37)  # residues from a helix's centre
+_SEQUON_RATE = 0.005
+
+
+def _insertion_profile() -> Floats:
+    """The free energy of each letter (columns) at each place of a window (rows)."""
+    depth = np.arange(-_HALF_WINDOW, _HALF_WINDOW + 1)[:, None]
+    height, fade = np.array([_INSERTION.get(chr(code), _OTHER_RESIDUE) for code in range(128)]).T
+    profile: Floats = height * np.exp(-fade * depth**2)
+    for letter, (belt, narrowness, distance) in _AROMATIC_BELT.items():
+        profile[:, ord(letter)] += belt * np.exp(-narrowness * (abs(depth) - distance) ** 2)[:, 0]
+    return profile
+
+
+_PROFILE = _insertion_profile()
+
+
+class Sequences:
+    """The sequences of a strip. A protein without one is blank, and has no charges."""
+
+    def __init__(self, strip: Strip) -> None:
+        texts = [(protein.sequence or "").upper() for protein in strip.proteins]
+        self.known: Flags = np.array([bool(text.strip("X")) for text in texts])
+        self._letters = letters = strip.lay(texts)
+        positive = is_any(letters, "KR")
+        self._positives = running_total(positive)
+        self._inside_bias = running_total(
+            10 * positive.view(np.int8) - 3 * is_any(letters, "DFGNTWY").view(np.int8)
+        )
+        sequon = (letters[:-2] == ord("N")) & (letters[1:-1] != ord("P")) & is_any(letters[2:], "ST")
+        self._sequons = np.flatnonzero(sequon)
+
+        self.insertion: Floats = np.zeros(len(letters) // STEP)
+        """The free energy of inserting the window around every third position; low is hydrophobic."""
+        margin = _HALF_WINDOW // STEP
+        inner, codes = self.insertion[margin:-margin], letters.astype(np.intp)
+        for place, energies in enumerate(_PROFILE):
+            inner += energies[codes[place::STEP][: len(inner)]]
+
+    def easiest_insertion(self, start: Ints, end: Ints) -> Floats:
+        """The lowest free energy of the windows centred in each stretch."""
+        bounds = np.column_stack([start // STEP, end // STEP + 1]).ravel()
+        return np.minimum.reduceat(self.insertion, bounds)[::2]
+
+    def positive_inside(self, centre: Ints) -> Floats:
+        """How many more K and R lie before a helix than after it. The first few count the most."""
+        summed = running_total(self._positives)
+        (a, b), (c, d) = _FLANK_RISES, _FLANK_FADES
+
+        def flank(origin: Ints, way: int) -> Floats:
+            """The mean count over all flanks that start in `_FLANK_RISES` and end in `_FLANK_FADES`."""
+            near = summed[origin + way * b] - summed[origin + way * a]
+            far = summed[origin + way * d] - summed[origin + way * c]
+            return np.log1p((far * (b - a) - near * (d - c)) / ((b - a) * (d - c)))
+
+        return flank(centre + 2, -1) - flank(centre, 1)
+
+    def composition(self, start: Ints, end: Ints) -> Floats:
+        """How much a tail looks like the inside: rich in K and R, and poor in what is common outside."""
+        bias = (self._inside_bias[end] - self._inside_bias[start]) / 10
+        return np.clip(bias / np.sqrt(end - start + 20), -2, 2)
+
+    def glycosylation(self, start: Ints, end: Ints) -> Floats:
+        """How many more N-X-S/T sites a tail has than chance would give. They are used only outside."""
+        sites = np.searchsorted(self._sequons, end) - np.searchsorted(self._sequons, start)
+        return np.log1p(sites) - np.log1p(_SEQUON_RATE * (end - start))
+
+    def net_charge(self, start: Ints, length: int) -> Ints:
+        letters = self._letters[start[:, None] + np.arange(length)]
+        return np.subtract(is_any(letters, "KR").sum(axis=1), is_any(letters, "DE").sum(axis=1))

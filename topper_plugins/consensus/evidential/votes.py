@@ -1,0 +1,109 @@
+"""The predictors' votes on a batch, and where they all agree."""
+
+import re
+from collections.abc import Container
+
+import numpy as np
+from attrs import evolve, frozen
+
+from topper_plugins.consensus.evidential.strip import (
+    HELIX,
+    Flags,
+    Ints,
+    Letters,
+    Segments,
+    Strip,
+    running_total,
+)
+from topper_plugins.topology import Topology
+from topper_plugins.topology.scoring import MIN_OVERLAP
+
+_POSSIBLE = re.compile("(?:S++(?!i)(?:M++(?!o))?+|M*+)(?:i++(?:M++(?!i)|$)|o++(?:M++(?!o)|$))*+")
+
+
+@frozen
+class Round:
+    """At most one vote on each protein: its number in `Votes`, or -1, and what it says."""
+
+    vote: Ints
+    labels: Letters
+    calls: Segments
+
+
+class Votes:
+    """Every vote that says anything, numbered protein by protein.
+
+    Attributes:
+        predictors: The names of the voters, sorted.
+        predictor: For each vote, its place in `predictors`.
+        protein: For each vote, its protein.
+        signal_aware: For each vote, whether it tells a signal peptide from a helix.
+        count: For each protein, the number of votes.
+        rounds: Each protein's first vote, its second vote, and so on.
+    """
+
+    def __init__(self, strip: Strip, signal_aware: Container[str]) -> None:
+        self._strip = strip
+        cast = [
+            [(name, vote) for name, vote in protein.votes.items() if vote.labels.strip("U")]
+            for protein in strip.proteins
+        ]
+        flat = [pair for pairs in cast for pair in pairs]
+        self._topologies = [vote for _, vote in flat]
+        self.predictors = sorted({name for name, _ in flat})
+        place = {name: n for n, name in enumerate(self.predictors)}
+        self.predictor: Ints = np.array([place[name] for name, _ in flat], np.intp)
+        self.signal_aware: Flags = np.array(
+            [(name in signal_aware and vote.labels[0] != "U") or "S" in vote.labels for name, vote in flat],
+            bool,
+        )
+        self.count: Ints = np.array([len(pairs) for pairs in cast])
+        self.protein: Ints = np.repeat(np.arange(len(strip)), self.count)
+        opening = running_total(self.count)[:-1]
+        self.rounds = [
+            Round(
+                np.where(n < self.count, opening + n, -1),
+                *strip.read([pairs[n][1] if n < len(pairs) else None for pairs in cast]),
+            )
+            for n in range(max(self.count.max(), 1))
+        ]
+
+    def agreement(self) -> tuple[Flags, Segments]:
+        """The proteins whose votes are all one possible topology but for its ends, and the mean of these."""
+        strip, lead = self._strip, self.rounds[0].calls
+        size = strip.total(lead.protein)
+        agreed = self.count > 0
+        for each in self.rounds:
+            agreed &= (each.vote < 0) | (strip.total(each.calls.protein) == size)
+        same_size = agreed.copy()
+        lead = lead[same_size[lead.protein]]
+        start, end = np.zeros_like(lead.start), np.zeros_like(lead.end)
+        for each in self.rounds:
+            voted = each.vote[lead.protein] >= 0
+            ours, theirs = lead[voted], each.calls[same_size[each.calls.protein]]
+            agreed[ours.protein[~_alike(ours, theirs)]] = False
+            start[voted] += theirs.start
+            end[voted] += theirs.end
+        doubtful = [n for n in np.flatnonzero(agreed[self.protein]) if not is_possible(self._topologies[n])]
+        agreed[self.protein[doubtful]] = False
+        voters = self.count[lead.protein]
+        mean = evolve(lead, start=(start + voters // 2) // voters, end=(end + voters // 2) // voters)
+        return agreed, mean[agreed[mean.protein]]
+
+
+def is_possible(topology: Topology) -> bool:
+    """Whether the sides are known, and change at every helix and nowhere else.
+
+    >>> [is_possible(Topology(labels)) for labels in ["SSooMMii", "MMii", "iiMMii", "iioo", "SSii", "MM"]]
+    [True, True, False, False, False, False]
+    """
+    labels = topology.labels
+    return not topology.joints and ("i" in labels or "o" in labels) and bool(_POSSIBLE.fullmatch(labels))
+
+
+def _alike(ours: Segments, theirs: Segments) -> Flags:
+    overlap = np.minimum(ours.end, theirs.end) - np.maximum(ours.start, theirs.start)
+    needed = np.minimum(MIN_OVERLAP, np.minimum(ours.end - ours.start, theirs.end - theirs.start))
+    return (
+        (ours.kind == theirs.kind) & (ours.side == theirs.side) & ((overlap >= needed) | (ours.kind != HELIX))
+    )

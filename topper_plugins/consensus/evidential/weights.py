@@ -1,0 +1,118 @@
+"""The numbers that a calibration holds for the evidential method."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from attrs import asdict, frozen
+
+from topper_plugins.topology.predictors import BORROWED
+
+TOPICS = ("helices", "sides", "signal")
+"""What a predictor gives evidence about."""
+
+SIGNAL_AWARE = {"spoctopus", "phobius", "polyphobius", "philius", "memsat-svm", "deeptmhmm", "tmbed"}
+"""The known predictors that can recognise a signal peptide. The others take it for a helix or a loop."""
+
+DEFAULT_STRENGTH = 1.0
+"""The strength of a predictor that has no calibration."""
+
+_LARGEST = 100.0
+_LARGEST_STRENGTH = 1e6
+
+
+@frozen
+class Weights:
+    """How much each kind of evidence counts.
+
+    Attributes:
+        cues: The weight of evidence for one unit of each cue.
+        pooling: By topic, how votes add up: the logarithms of a `gain` and of its factor `without sequence`,
+            and the power of the voters' total strength by which each vote is discounted for `redundancy`.
+        strengths: By predictor and topic. Only a predictor that recognises signal peptides has `signal`.
+        reliability: For `protein` and `helix`, the terms of the log odds of being right.
+    """
+
+    cues: dict[str, float]
+    pooling: dict[str, dict[str, float]]
+    strengths: dict[str, dict[str, float]]
+    reliability: dict[str, dict[str, float]]
+
+    def strengths_of(self, predictor: str) -> dict[str, float]:
+        """A predictor's own strengths, else those it borrows, else none."""
+        return self.strengths.get(predictor) or self.strengths.get(BORROWED.get(predictor, predictor), {})
+
+    @property
+    def signal_aware(self) -> set[str]:
+        return SIGNAL_AWARE | {name for name, topics in self.strengths.items() if "signal" in topics}
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> Self:
+        """Raises `KeyError` for a weight that is missing and `ValueError` for one that cannot be."""
+
+        def groups(name: str, like: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+            return {group: _numbers(content[name][group], names) for group, names in like.items()}
+
+        strengths = {
+            name: _numbers(
+                topics, TOPICS[: 2 + ("signal" in topics)], 1 / _LARGEST_STRENGTH, _LARGEST_STRENGTH
+            )
+            for name, topics in content["strengths"].items()
+        }
+        return cls(
+            _numbers(content["cues"], UNFITTED.cues),
+            groups("pooling", UNFITTED.pooling),
+            strengths,
+            groups("reliability", UNFITTED.reliability),
+        )
+
+
+def _numbers(
+    found: Mapping[str, Any], names: Iterable[str], low: float = -_LARGEST, high: float = _LARGEST
+) -> dict[str, float]:
+    for name in names:
+        if type(found[name]) not in (int, float) or not low <= found[name] <= high:
+            raise ValueError(f"its weight {name!r} is {found[name]!r}, not a number from {low:g} to {high:g}")
+    return {name: float(found[name]) for name in names}
+
+
+UNFITTED = Weights(
+    cues={
+        "helix": 0.0,
+        "helix, without sequence": 0.0,
+        "short helix": 0.0,
+        "helical protein": 0.0,
+        "hydrophobicity": 1.0,
+        "polar neighbours": 0.0,
+        "positive inside": 1.0,
+        "N-terminus inside": 0.0,
+        "tail composition": 0.0,
+        "tail glycosylation": 0.0,
+        "no helix": 0.0,
+        "no helix, length": 0.0,
+        "signal": 0.0,
+        "signal, without sequence": 0.0,
+        "signal hydrophobicity": 0.0,
+        "charge after signal": 0.0,
+    },
+    pooling={
+        topic: {"gain": gain, "without sequence": 0.0, "redundancy": 0.5}
+        for topic, gain in zip(TOPICS, (0.0, -1.0, 0.0), strict=True)
+    },
+    strengths={},
+    reliability={
+        "protein": {
+            "constant": 0.0,
+            "probability": 1.0,
+            "doubt": 1.0,
+            "helices": 0.0,
+            "no helix": 0.0,
+            "strength": 0.0,
+            "agreement": 0.0,
+        },
+        "helix": {"constant": 0.0, "probability": 1.0, "doubt": 1.0, "strength": 0.0, "agreement": 0.0},
+    },
+)
+"""Where a fit from scratch starts, and stays for whatever its proteins do not show. It names every weight."""
