@@ -1,5 +1,8 @@
 """Dempster-Shafer theory in exact fractions, in symbols and on arrays."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from dstheory import decisions, measures
 from dstheory.errors import EvidenceError, OrderingError, TooLargeError, TotalConflictError
 from dstheory.frame import Subset
@@ -7,6 +10,38 @@ from dstheory.mass import Frame, Mass
 from dstheory.numbers.text import fraction_text, parse_fraction
 from dstheory.rules import Rule, combine, conflict, decombine, named_rules
 from dstheory.rules.plugins import hookimpl
+
+if TYPE_CHECKING:
+    from dstheory.tables.reading import parse_table, read_table
+    from dstheory.tables.writing import render
+    from dstheory.verification.comparison import compare_rules
+    from dstheory.verification.implementations import check_implementation
+    from dstheory.verification.laws import check_laws
+    from dstheory.verification.verdicts import verify
+    from dstheory.verification.working import working
+
+_LOADED_ON_USE = {
+    "check_implementation": "verification.implementations",
+    "check_laws": "verification.laws",
+    "compare_rules": "verification.comparison",
+    "parse_table": "tables.reading",
+    "read_table": "tables.reading",
+    "render": "tables.writing",
+    "verify": "verification.verdicts",
+    "working": "verification.working",
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+
+    def __getattr__(name):
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module 'dstheory' has no attribute {name!r}")
+        return getattr(import_module(f"dstheory.{_LOADED_ON_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "EvidenceError",
@@ -17,7 +52,10 @@ __all__ = [
     "Subset",
     "TooLargeError",
     "TotalConflictError",
+    "check_implementation",
+    "check_laws",
     "combine",
+    "compare_rules",
     "conflict",
     "decisions",
     "decombine",
@@ -26,4 +64,9 @@ __all__ = [
     "measures",
     "named_rules",
     "parse_fraction",
+    "parse_table",
+    "read_table",
+    "render",
+    "verify",
+    "working",
 ]

@@ -1,0 +1,5 @@
+import sys
+
+from dstheory.cli import main
+
+sys.exit(main())

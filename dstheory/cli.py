@@ -1,0 +1,152 @@
+"""The `dstheory` command."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import dstheory
+from dstheory import console
+from dstheory.tables.sets import labels_in
+from dstheory.tables.writing import FOR_PEOPLE, FOR_PROGRAMS
+from dstheory.verification.worksheet import Worksheet
+
+Command = Callable[..., Any]
+
+_one_rule = click.option(
+    "--rule", default="dempster", metavar="NAME", help="See `dstheory rules`.", show_default=True
+)
+_fold = click.option("--fold", is_flag=True, help="Combine two sources at a time, from left to right.")
+_k = click.option("--k", metavar="NUMBER", help="The parameter of Inagaki's rule.")
+
+
+def _reading(command: Command) -> Command:
+    for option in (
+        click.argument("tables", metavar="TABLE...", nargs=-1, required=True),
+        click.option("--rescale", is_flag=True, help="Divide each source by its sum, such as 0.999."),
+        click.option("--frame", metavar="a,b,c", help="All the labels, if the table does not name them all."),
+    ):
+        command = option(command)
+    return command
+
+
+def _writing(*formats: str) -> Callable[[Command], Command]:
+    to = click.option(
+        "--to", type=click.Choice(formats, case_sensitive=False), default="text", show_default=True
+    )
+    output = click.option(
+        "-o", "--output", metavar="FILE", help="Write to this file, not to standard output."
+    )
+    return lambda command: to(output(command))
+
+
+def _read(tables: Sequence[str], frame: str | None, rescale: bool, output: str | None) -> Worksheet:
+    if (
+        output
+        and Path(output).is_file()
+        and any(Path(t).exists() and Path(t).samefile(output) for t in tables)
+    ):
+        raise click.UsageError(f"{output} is an input. Write the result to another file.")
+    return dstheory.read_table(*tables, frame=None if frame is None else labels_in(frame), rescale=rescale)
+
+
+def _warn(notes: Sequence[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
+def _names(rules: Sequence[str]) -> list[str]:
+    return [name.strip() for rule in rules for name in rule.split(",")]
+
+
+@click.group("dstheory", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dstheory")
+def commands() -> None:
+    """Combine evidence exactly, and check other people's results.
+
+    A TABLE is CSV or TSV with a row for each set and a column for each source, or a mass saved as JSON;
+    - is standard input. The set * is the whole frame.
+
+    \b
+        set,m1,m2,claimed
+        flu,0.6,,0.4286
+        cold,,1/2,0.2857
+        *,0.4,0.5,0.2857
+    """
+
+
+@commands.command()
+@click.option(
+    "--rule", "rules", multiple=True, metavar="NAME", help="Repeat it to compare.  [default: dempster]"
+)
+@_reading
+@_fold
+@_k
+@_writing(*FOR_PEOPLE, *FOR_PROGRAMS)
+def combine(rules: Sequence[str], fold: bool, k: str | None, to: str, **files: Any) -> None:
+    """Combine the sources of a table: masses, Bel, Pl, BetP and K."""
+    comparison = dstheory.compare_rules(_read(**files), _names(rules) or ["dempster"], fold=fold, k=k)
+    console.emit(dstheory.render(comparison, to), files["output"])
+    _warn(comparison.worksheet.notes)
+    _warn([f"No result for {rule}: {why}" for rule, why in comparison.refused.items() if to == "csv"])
+
+
+@commands.command()
+@_one_rule
+@_reading
+@_fold
+@_k
+@_writing(*FOR_PEOPLE, *FOR_PROGRAMS)
+def verify(rule: str, fold: bool, k: str | None, to: str, **files: Any) -> int:
+    """Check the column `claimed`, and explain any difference.
+
+    Columns named Bel, Pl or BetP, and a row named K, are checked too.
+    Exits with 0 if every value agrees, 1 if one does not, and 2 on bad input.
+    """
+    verification = dstheory.verify(_read(**files), rule=rule, fold=fold, k=k)
+    console.emit(dstheory.render(verification, to), files["output"])
+    _warn([*map(str, verification.causes), *verification.notes] if to == "csv" else [])
+    return 0 if verification.agrees else 1
+
+
+@commands.command()
+@_one_rule
+@_reading
+@_k
+@_writing(*FOR_PEOPLE)
+def working(rule: str, k: str | None, to: str, **files: Any) -> None:
+    """Show the intersections, the conflict and the normalisation."""
+    steps = dstheory.working(_read(**files), rule, k=k)
+    console.emit(dstheory.render(steps, to), files["output"])
+    _warn(steps.worksheet.notes)
+
+
+@commands.command()
+@click.option(
+    "--rule", "rules", multiple=True, metavar="NAME", help="May be repeated.  [default: every rule]"
+)
+@click.option("--size", default=2, show_default=True, help="The number of labels in the frame.")
+@click.option("--k", default="1/2", show_default=True, metavar="NUMBER", help="For Inagaki's rule.")
+@_writing(*FOR_PEOPLE)
+def laws(rules: Sequence[str], size: int, k: str, to: str, output: str | None) -> None:
+    """Prove or refute the laws of a rule, such as associativity."""
+    names = console.progress(_names(rules) or list(dstheory.named_rules()), "rules")
+    found = [dstheory.check_laws(name, size, k=k if name == "inagaki" else None) for name in names]
+    console.emit(dstheory.render(found, to), output)
+
+
+@commands.command("rules")
+def list_rules() -> None:
+    """List the rules, those of plug-ins included."""
+    rows = [
+        (name, (inspect.getdoc(rule) or "").partition("\n")[0])
+        for name, rule in dstheory.named_rules().items()
+    ]
+    console.emit(console.table(rows, ["rule", "what it does"]))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code."""
+    return console.run(commands, argv)

@@ -1,0 +1,131 @@
+"""From the text of a CSV or TSV file to a grid of cells with one set a row and one source a column."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from dstheory.errors import EvidenceError
+from dstheory.tables.sets import EMPTY_SET, WHOLE_FRAME
+
+_SETS = re.compile(r"(focal[ _-]?)?((sub)?sets?|elements?)|focal|hypothes[ie]s|propositions?", re.IGNORECASE)
+_SOURCES = re.compile(r"(source|sensor|expert|witness|classifier|predictor)s?|witnesses", re.IGNORECASE)
+_SOURCE_NAME = re.compile(r"(m|s|e|bpa|bba|source|sensor|expert)[ _]?\d+", re.IGNORECASE)
+_CLAIM = re.compile("claim.*", re.IGNORECASE)
+_SET_SIGN = re.compile("|".join([r"(\{|m\().*", ".*[,|∪].*", *map(re.escape, WHOLE_FRAME | EMPTY_SET)]))
+_DECIMAL = re.compile(r"0?[.,]\d+|\d+/\d+|[\d.,]+ ?%")
+_COMMENT = re.compile(r"#+ ")
+_INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F, 0x2060])
+
+
+class Cell(NamedTuple):
+    text: str
+    line: int
+
+
+Row = list[Cell]
+
+
+class TableError(EvidenceError):
+    """A fault in a table, and the `line` that has it."""
+
+    def __init__(self, problem: object, line: int | None = None) -> None:
+        super().__init__(str(problem))
+        self.line = line
+
+
+def read_grid(text: str) -> list[Row]:
+    """The header, then a row for each set. Titles, comments and empty rows and columns are left out."""
+    rows = _split(unicodedata.normalize("NFC", text.translate(_INVISIBLE)))
+    header, *body = rows = rows[_header_at(rows) :]
+    for row in body:
+        if len(row) > len(header):
+            raise TableError(
+                f"This row has {len(row)} cells, but the header has {len(header)}. "
+                'Name every column, and put quotes round a cell with a comma in it: "a,b".',
+                row[0].line,
+            )
+    if not body:
+        raise TableError("The table has a header but no rows. Add a row for each focal set.", header[0].line)
+    if any(_DECIMAL.fullmatch(cell.text) for cell in header[1:]) and not _is_corner(header[0]):
+        raise TableError("The table has no header. Begin it with a row like set,m1,m2.", header[0].line)
+    padded = [row + [Cell("", row[0].line)] * (len(header) - len(row)) for row in rows]
+    columns = [list(column) for column in zip(*padded, strict=True) if any(cell.text for cell in column)]
+    if len(columns) > 2 and columns[0][0].text in ("", "#") and _is_corner(columns[1][0]):  # row numbers
+        del columns[0]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    return columns if _has_sources_in_rows(rows[0], columns[0]) else rows
+
+
+def _split(text: str) -> list[Row]:
+    """The rows by the first of tab, semicolon and comma that splits most of them."""
+    readings = [_rows(text, delimiter) for delimiter in "\t;,"]
+    counts = [sum(len(row) > 1 for row in rows) for rows in readings]
+    if not any(counts):
+        raise TableError("No table was found. Separate the cells with commas, semicolons or tabs: set,m1,m2.")
+    headed = [rows for rows in readings if any(len(row) > 1 and _is_corner(row[0]) for row in rows[:20])]
+    return (headed or [rows for rows, n in zip(readings, counts, strict=True) if 3 * n >= 2 * max(counts)])[0]
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    for fields in reader:
+        texts = [
+            re.sub(r"^'(?=[-=+@])", "", " ".join(field.split())) for field in _rejoined(fields, delimiter)
+        ]
+        while texts and not texts[-1]:
+            texts.pop()
+        if texts and not _COMMENT.match(texts[0]):
+            rows.append([Cell(text, reader.line_num) for text in texts])
+    return rows
+
+
+def _rejoined(fields: Sequence[str], delimiter: str) -> list[str]:
+    """Fields, with a set such as {a, b} that lacks its quotes put together again."""
+    cells: list[list[str]] = []
+    depth = 0
+    for field in fields:
+        if depth > 0:
+            cells[-1].append(field)
+        else:
+            cells.append([field])
+        depth = max(0, depth + sum(map(field.count, "{[(")) - sum(map(field.count, "}])")))
+    return list(fields) if depth else [delimiter.join(parts) for parts in cells]
+
+
+def _is_corner(cell: Cell) -> bool:
+    return bool(_SETS.fullmatch(cell.text) or _SOURCES.fullmatch(cell.text))
+
+
+def _header_at(rows: Sequence[Row]) -> int:
+    """The row that begins with a word such as `set`; else the first that is no narrower than the next."""
+    wide = [at for at, row in enumerate(rows) if len(row) > 1]
+    data = next((at for at in wide if any(_DECIMAL.fullmatch(cell.text) for cell in rows[at][1:])), len(rows))
+    named = [
+        at
+        for at in wide
+        if at <= data and any(map(_is_corner, rows[at][:1] if rows[at][0].text else rows[at][:2]))
+    ]
+    full = [at for at, below in pairwise(wide) if len(rows[at]) >= len(rows[below])]
+    return (named or [at for at in full if at <= data] or wide)[0]
+
+
+def _has_sources_in_rows(header: Row, side: Row) -> bool:
+    """Whether the sets run along the top. The first sign that tells the two edges apart decides."""
+    if _is_corner(header[0]):
+        return bool(_SOURCES.fullmatch(header[0].text))
+    top, left = [cell.text for cell in header[1:]], [cell.text for cell in side[1:]]
+    for sign, edge_if_in_rows, other_edge in (
+        (_CLAIM, left, top),
+        (_SET_SIGN, top, left),
+        (_SOURCE_NAME, left, top),
+    ):
+        in_rows = any(map(sign.fullmatch, edge_if_in_rows))
+        if in_rows != any(map(sign.fullmatch, other_edge)):
+            return in_rows
+    return False

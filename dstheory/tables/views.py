@@ -1,0 +1,177 @@
+"""Each kind of result, laid out as paragraphs and tables for people to read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from dstheory.frame import Subset, bits
+from dstheory.mass import Mass
+from dstheory.numbers import Value
+from dstheory.tables.document import PLACES, Block, Grid, Heading, Piece, approximately, briefly, with_decimal
+from dstheory.verification.comparison import Comparison
+from dstheory.verification.laws import LAWS, Laws
+from dstheory.verification.printed import is_symbolic
+from dstheory.verification.verdicts import Verdict, Verification
+from dstheory.verification.working import Step, Working
+from dstheory.verification.worksheet import Worksheet
+
+MOST_NAMES = 12
+
+
+def sets_of(masses: Sequence[Mass], *, singletons: bool = False) -> list[Subset]:
+    """The focal sets of some masses, the smallest first."""
+    frame = masses[0].frame
+    masks = {mask for mass in masses for mask in mass.by_mask()}
+    masks |= {1 << position for position in range(len(frame) if singletons else 0)}
+    return [
+        frame.subset(mask) for mask in sorted(masks, key=lambda mask: (mask.bit_count(), list(bits(mask))))
+    ]
+
+
+def measures_of(mass: Mass) -> Iterator[tuple[Subset, dict[str, Value]]]:
+    """The mass, Bel and Pl of each focal set and each label, and the BetP of each label."""
+    betp = {} if mass[()] == 1 else mass.betp()
+    for subset in sets_of([mass], singletons=True):
+        chance = betp.get(*subset) if len(subset) == 1 else None
+        yield subset, {"mass": mass[subset], "Bel": mass.bel(subset), "Pl": mass.pl(subset), "BetP": chance}
+
+
+def _opening(sheet: Worksheet, rules: Iterable[object]) -> Piece:
+    names = ", ".join(sheet.names) if len(sheet.names) <= MOST_NAMES else str(len(sheet.names))
+    return f"Rule: {'; '.join(map(str, rules))}. Sources: {names}. Frame: ", Subset(sheet.frame), "."
+
+
+def _side_by_side(masses: dict[str, Mass]) -> Grid:
+    sets = sets_of(list(masses.values()))
+    return Grid(["set", *masses], [[s, *(with_decimal(mass[s]) for mass in masses.values())] for s in sets])
+
+
+def comparison_view(comparison: Comparison) -> Iterator[Block]:
+    yield _opening(comparison.worksheet, comparison.results)
+    if len(comparison.results) > 1:
+        yield _side_by_side(comparison.results)
+    for rule, mass in comparison.results.items():
+        if len(comparison.results) > 1:
+            yield Heading(rule)
+        rows = [
+            [s, *("" if v is None else with_decimal(v) for v in row.values())] for s, row in measures_of(mass)
+        ]
+        yield Grid(["set", "mass", "Bel", "Pl", "BetP"], rows)
+        if mass.conditions:
+            yield f"Provided that {', '.join(map(str, mass.conditions))}."
+    yield "Conflict K = ", with_decimal(comparison.conflict)
+    yield from (f"No result for {rule}: {reason}" for rule, reason in comparison.refused.items())
+
+
+def verification_view(verification: Verification) -> Iterator[Block]:
+    verdicts = verification.verdicts
+    yield _opening(verification.worksheet, [verification.method])
+    yield Grid(["value", "claimed", "exact", "difference", "verdict"], list(map(_verdict_row, verdicts)))
+    for verdict in verdicts:
+        if example := verdict.counter_example:
+            point = ", ".join(f"{symbol} = {value}" for symbol, value in example.point.items())
+            claimed = "undefined" if example.claimed is None else example.claimed
+            yield (
+                f"Counter-example: at {point}, {verdict.claim} is ",
+                example.exact,
+                "; the claim gives ",
+                claimed,
+                ".",
+            )
+    failed = sum(not verdict.agrees for verdict in verdicts)
+    if any(verdict.status == "undefined" for verdict in verdicts):
+        yield "The sources are in total conflict (K = 1), so some of these values do not exist."
+    yield f"Does not agree: {failed} of {len(verdicts)} values." if failed else "Every claimed value agrees."
+    yield from (
+        f"{'Also possible' if at else 'Likely cause'}: {c}" for at, c in enumerate(verification.causes)
+    )
+    if failed and not verification.causes:
+        yield "No cause that was tried reproduces the claimed values."
+    yield from (f"Note: {note}" for note in verification.notes)
+
+
+def _verdict_row(verdict: Verdict) -> list[Piece]:
+    claim, gap = verdict.claim, verdict.difference
+    claimed = claim.printed.value if claim.printed.places is None else str(claim.printed)
+    if verdict.exact is None:
+        return [str(claim), claimed, "", "", verdict.status]
+    places = max(PLACES, (claim.printed.places or 0) + 2)
+    shown = gap if is_symbolic(gap) or not gap else ("+" if gap > 0 else "") + approximately(gap, places)
+    return [str(claim), claimed, with_decimal(verdict.exact, places), shown, verdict.status]
+
+
+def working_view(working: Working) -> Iterator[Block]:
+    rule = working.method.rule
+    yield _opening(working.worksheet, [working.method])
+    if working.average is not None:
+        yield Heading("The average of the sources")
+        yield _side_by_side({"average": working.average})
+    for number, step in enumerate(working.steps, 1):
+        operation = "unions" if rule == "disjunctive" else "intersections"
+        yield Heading(f"Step {number}: {operation} of {step.name} and {step.top.name}")
+        yield from _step_view(step)
+    if rule != "disjunctive":
+        yield Heading("Conflict")
+        yield (
+            "K is the mass on ∅: K = ",
+            briefly(working.conflict),
+            ", and 1 − K = ",
+            briefly(1 - working.conflict),
+            ".",
+        )
+    yield Heading("Normalisation" if rule in ("dempster", "murphy") else "Result")
+    if working.result is None:
+        yield "The sources are in total conflict (K = 1), so there is no result."
+    else:
+        yield _result_grid(working.before, working.result, divides=rule in ("dempster", "murphy"))
+
+
+def _step_view(step: Step) -> Iterator[Block]:
+    def labelled(subset: Subset, value: Value) -> Piece:
+        return subset, ": ", briefly(value)
+
+    top = [labelled(*item) for item in step.top.mass.items()]
+    rows = zip(step.side.items(), step.cells, strict=True)
+    yield Grid(
+        [f"{step.name} \\ {step.top.name}", *top],
+        [[labelled(*cell) for cell in (s, *row)] for s, row in rows],
+    )
+    yield Grid(
+        ["set", "sum of its products"], [[subset, briefly(value)] for subset, value in step.sums.items()]
+    )
+
+
+def _result_grid(before: Mass, result: Mass, *, divides: bool) -> Grid:
+    if divides:
+        divisor = _bracketed(1 - before[()])
+        rows = [
+            [s, (_bracketed(before[s]), " / ", divisor), with_decimal(value)] for s, value in result.items()
+        ]
+        return Grid(["set", "mass / (1 − K)", "result"], rows)
+    sets = sets_of([before, result])
+    rows = [[s, briefly(before[s]), briefly(result[s] - before[s]), with_decimal(result[s])] for s in sets]
+    return Grid(["set", "sum of its products", "moved by the rule", "result"], rows)
+
+
+def _bracketed(value: Value) -> Piece:
+    brief = briefly(value)
+    return brief if isinstance(brief, str) else ("(", brief, ")")
+
+
+def laws_view(rules: Sequence[Laws]) -> Iterator[Block]:
+    """A table of statuses for several rules; for one, the grounds and the counter-examples too."""
+    if len(rules) > 1:
+        yield f"Frames of size {rules[0].size}."
+        yield Grid(
+            ["rule", *LAWS], [[str(r.method), *(f.status for f in r.findings.values())] for r in rules]
+        )
+        return
+    [(method, size, findings)] = rules
+    yield f"Rule: {method}. Frames of size {size}."
+    yield Grid(["law", "status", "grounds"], [[name, f.status, f.grounds] for name, f in findings.items()])
+    for name, finding in findings.items():
+        if finding.sources:
+            statement = LAWS[name].statement
+            yield Heading(f"Not {name}: {statement} fails")
+            masses = {f"m{number}": mass for number, mass in enumerate(finding.sources, 1)}
+            sides = dict(zip(statement.split(" = "), finding.sides, strict=True))
+            yield _side_by_side(masses | {side: mass for side, mass in sides.items() if mass is not None})
+            yield from (f"{side} is undefined." for side, mass in sides.items() if mass is None)

@@ -1,0 +1,1 @@
+"""Checking claimed results, the laws of rules, and other people's code."""

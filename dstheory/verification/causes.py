@@ -1,0 +1,146 @@
+"""Why claimed values differ from the exact ones. A cause is offered only if it reproduces them all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from dstheory.mass import Mass
+from dstheory.verification import mistakes
+from dstheory.verification.hand_calculation import rounded_steps
+from dstheory.verification.method import Method
+from dstheory.verification.mistakes import Mistake
+from dstheory.verification.outcome import FLOAT_ERROR, Outcome, difference, matches
+from dstheory.verification.printed import Printed, as_fraction, is_symbolic, truncated
+from dstheory.verification.rounded_inputs import RoundedInputs
+from dstheory.verification.worksheet import Claim, Worksheet
+
+SEARCH_BUDGET = 400_000
+"""The products, as `Method.cost` counts them, that the search for one kind of cause may make."""
+
+ROUNDED_INPUTS = (
+    "The rounding of the inputs could account for the difference: "
+    "there are sources that print the same and give every claimed value."
+)
+LIKELY = (mistakes.other_rules, mistakes.misreadings_of_k, mistakes.one_left_out, mistakes.plain_folds)
+UNLIKELY = (mistakes.sets_misread, mistakes.miscounted, mistakes.reordered_folds)
+
+
+class Cause(NamedTuple):
+    """An explanation, in a sentence, and its `kind`, such as "other rule" or "left out"."""
+
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def find_causes(
+    sheet: Worksheet, method: Method, exact: Outcome, failed: Sequence[Claim]
+) -> tuple[list[Cause], list[str]]:
+    """The causes that reproduce every claim, the likeliest first, and notes on what was not searched."""
+    search = _Search(sheet, failed)
+    is_numeric = all(mass.kind != "symbolic" for mass in sheet.masses)
+    causes = [*_last_digits(sheet.claims, failed, exact), *_swapped(failed, exact)]
+    for family in LIKELY:
+        causes += islice(search.reproducing(family(sheet, method)), 3)
+    if any(cause.kind == "not normalised" for cause in causes):
+        causes = [cause for cause in causes if cause.kind != "other rule"]
+    if is_numeric and not causes:
+        causes += islice(search.reproducing(rounded_steps(sheet, method)), 1)
+    for family in UNLIKELY:
+        causes = causes or list(islice(search.reproducing(family(sheet, method)), 1))
+    notes = [f"The search for the cause '{kind}' stopped at its limit." for kind in search.cut_short]
+    if is_numeric and not causes:
+        causes += _one_digit_off(failed, exact)
+    if is_numeric and exact.mass is not None:
+        inputs = RoundedInputs(sheet, method)
+        if inputs.are_too_many:
+            notes.append(
+                "The rounding of the inputs may account for a difference: there are too many to test."
+            )
+        elif (inputs.look_rounded or not causes) and inputs.can_account():
+            causes.append(Cause("rounded inputs", ROUNDED_INPUTS))
+    return causes, [] if causes else notes
+
+
+class _Search:
+    """Tries mistakes within a budget. With symbols it tries them on numbers first, then by algebra."""
+
+    def __init__(self, sheet: Worksheet, failed: Sequence[Claim]) -> None:
+        self.cut_short: list[str] = []
+        self._masses = sheet.masses
+        self._claims = list(dict.fromkeys([*failed, *sheet.claims]))
+        self._trials = [(self._masses, self._claims)]
+        if any(mass.kind == "symbolic" for mass in self._masses):
+            screen = next(self._numeric_instances(), None)
+            self._trials = [screen, *self._trials] if screen else []
+
+    def _numeric_instances(self) -> Iterator[tuple[tuple[Mass, ...], list[Claim]]]:
+        from dstheory.verification.algebra import at, instances
+
+        for point, masses in instances(self._masses):
+            values = [claim.printed._replace(value=at(claim.printed.value, point)) for claim in self._claims]
+            if len(set(point.values())) == len(point) and all(v.value is not None for v in values):
+                yield masses, [c._replace(printed=v) for c, v in zip(self._claims, values, strict=True)]
+
+    def reproducing(self, candidates: Iterable[Mistake]) -> Iterator[Cause]:
+        budget, skipped = SEARCH_BUDGET, 0
+        for mistake in candidates if self._trials else ():
+            if mistake.cost > budget:
+                skipped += 1
+                if mistake.kind not in self.cut_short:
+                    self.cut_short.append(mistake.kind)
+                if skipped > 20:
+                    return
+                continue
+            budget -= mistake.cost
+            try:
+                if all(mistake.make(masses).reproduces(claims) for masses, claims in self._trials):
+                    yield Cause(mistake.kind, mistake.text)
+            except (ValueError, ZeroDivisionError):  # the mistake is undefined for these sources
+                continue
+
+
+def _gaps(claims: Iterable[Claim], exact: Outcome) -> list[tuple[Printed, Fraction]]:
+    """Each claim's number and how far off it is, or nothing unless all of these are plain numbers."""
+    values = [(claim.printed, exact.value(claim)) for claim in claims]
+    if any(value is None or is_symbolic(value) or is_symbolic(claimed.value) for claimed, value in values):
+        return []
+    return [(claimed, difference(claimed, value)) for claimed, value in values]
+
+
+def _last_digits(claims: Sequence[Claim], failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:
+    gaps = _gaps(failed, exact)
+    if gaps and all(claimed.places and abs(gap) < FLOAT_ERROR for claimed, gap in gaps):
+        yield Cause(
+            "last digit", "Only the last digits differ, as floating-point arithmetic would make them."
+        )
+    elif gaps and all(abs(gap) < claimed.unit for claimed, gap in gaps):
+        if all(_is_truncated(claimed, gap) for claimed, gap in _gaps(claims, exact) or gaps):
+            yield Cause("truncated", "Only the last digit differs: the values were truncated, not rounded.")
+        else:
+            yield Cause("last digit", f"The last digit of {_listed(failed)} is off, by less than one unit.")
+
+
+def _is_truncated(claimed: Printed, gap: Fraction) -> bool:
+    value = as_fraction(claimed.value)
+    return gap == 0 if claimed.places is None else truncated(value - gap, claimed.places) == value
+
+
+def _one_digit_off(failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:
+    gaps = _gaps(failed, exact)
+    if gaps and all(abs(gap) <= claimed.unit * 3 / 2 for claimed, gap in gaps):
+        yield Cause("last digit", f"The last digit of {_listed(failed)} is off by one.")
+
+
+def _swapped(failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:
+    if len(failed) == 2:
+        first, second = failed
+        if matches(first.printed, exact.value(second)) and matches(second.printed, exact.value(first)):
+            yield Cause("swapped", f"The values of {first} and {second} are swapped.")
+
+
+def _listed(claims: Sequence[Claim]) -> str:
+    return " and ".join(map(str, claims)) if len(claims) < 4 else f"{len(claims)} values"

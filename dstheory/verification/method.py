@@ -1,0 +1,47 @@
+"""A rule together with its options, and what verification knows of the built-in rules."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dstheory.mass import Mass
+from dstheory.numbers import Value
+from dstheory.rules import Rule, combine
+
+ASSOCIATIVE = ("dempster", "conjunctive", "disjunctive", "zhang", "cautious", "bold")
+BY_TUPLES = ("dubois-prade", "pcr5", "pcr6")
+WITHOUT_OPTIONS = (*ASSOCIATIVE, *BY_TUPLES, "yager", "average", "murphy", "deng")
+
+
+class Method(NamedTuple):
+    """How sources are combined: the arguments of `combine`."""
+
+    rule: str | Rule = "dempster"
+    fold: bool = False
+    k: Value = None
+
+    def __call__(self, sources: Sequence[Mass]) -> Mass:
+        options = {} if self.k is None else {"k": self.k}
+        return combine(sources, self.rule, fold=self.fold, **options)
+
+    def __str__(self) -> str:
+        name = self.rule if isinstance(self.rule, str) else getattr(self.rule, "__name__", "the rule")
+        return name + ("" if self.k is None else f" (k = {self.k})") + (", folded" if self.fold else "")
+
+    def cost(self, sources: Sequence[Mass]) -> int:
+        """An estimate of the products to be made. Searches count these, so no result depends on a clock."""
+        sizes = [len(source) for source in sources]
+        subsets = sources[0].frame.full_mask + 1
+        overhead = 50 + 20 * len(sizes)
+        if self.rule in BY_TUPLES and not self.fold:
+            return overhead + 3 * len(sizes) * math.prod(sizes)
+        if self.rule in ("cautious", "bold"):
+            return overhead + 10 * len(sizes) * subsets * subsets.bit_length()
+        if self.rule in ("murphy", "deng"):
+            sizes = [min(sum(sizes), subsets)] * len(sizes)
+        products = sum(sizes) ** 2 if self.rule == "deng" else 0
+        focal_sets = 1
+        for size in sizes:
+            products += focal_sets * size
+            focal_sets = min(focal_sets * size, subsets)
+        return overhead + products

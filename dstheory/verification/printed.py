@@ -1,0 +1,88 @@
+"""Numbers as they are printed: a value, and the decimals to which it is held."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import NamedTuple
+
+from dstheory.numbers import Value
+from dstheory.numbers.reading import exact
+
+
+class Printed(NamedTuple):
+    """A value given to so many decimal `places`, or exactly if they are None."""
+
+    value: Value
+    places: int | None = None
+
+    @property
+    def unit(self) -> Fraction:
+        """One step of the last digit, or 0 for an exact value."""
+        return Fraction(0) if self.places is None else Fraction(1, 10**self.places)
+
+    def __str__(self) -> str:
+        return str(self.value) if self.places is None else decimal_text(self.value, self.places)
+
+
+def printed(value: Value) -> Printed:
+    """Read a number, keeping its decimals. A whole number has 0 places, and a fraction is exact.
+
+    >>> printed("0.250"), printed("25.0%").places, printed("1/4").places
+    (Printed(value=Fraction(1, 4), places=3), 3, None)
+    """
+    if isinstance(value, Printed):
+        return value
+    if is_symbolic(value):
+        return Printed(value)
+    text = "/" if isinstance(value, Rational) else str(value).strip()
+    percent = text.endswith("%")
+    number = exact(text[:-1]) / 100 if percent else exact(value)
+    if "/" in text:
+        return Printed(number, 0 if isinstance(value, int) else None)
+    places = max(0, -int(Decimal(text.removesuffix("%")).as_tuple().exponent))
+    is_bare = places == 0 and number in (0, 1)
+    return Printed(number, places + 2 if percent and not is_bare else places)
+
+
+def finest(column: Iterable[Printed]) -> int | None:
+    """The most decimals in a column, or None if it has none."""
+    return max((cell.places for cell in column if cell.places), default=None)
+
+
+def is_symbolic(value: Value) -> bool:
+    return bool(getattr(value, "free_symbols", ()))
+
+
+def as_fraction(value: Value) -> Fraction:
+    """A value without symbols as a fraction; an irrational one to 60 digits."""
+    if isinstance(value, Fraction):
+        return value
+    return exact(value if getattr(value, "is_Rational", True) else str(value.evalf(60)))
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    """Rounded as by hand: a tie goes up."""
+    return truncated(value + Fraction(1, 2 * 10**places), places)
+
+
+def truncated(value: Fraction, places: int) -> Fraction:
+    return Fraction(math.floor(value * 10**places), 10**places)
+
+
+def decimal_text(value: Fraction, places: int) -> str:
+    """A value to so many decimals, without passing through a float.
+
+    >>> decimal_text(Fraction(3, 7), 4)
+    '0.4286'
+    """
+    digits = Decimal(int(rounded(abs(value), places) * 10**places)).as_tuple().digits
+    return format(Decimal((value < 0, digits, -places)), "f")
+
+
+def short_text(value: Fraction) -> str:
+    """A value to six significant digits, without trailing zeros."""
+    return format(
+        Decimal(format(Decimal(value.numerator) / Decimal(value.denominator), ".6g")).normalize(), "g"
+    )

@@ -1,0 +1,37 @@
+"""Seeded exact masses to try rules on, from the simplest up."""
+
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+Cells = dict[int, Fraction]
+"""Masses by bit mask."""
+
+
+def random_cells(chance: random.Random, size: int, focal_sets: int, steps: int) -> Cells:
+    """Multiples of 1/steps on up to so many non-empty sets. Half the time the whole frame is one of them."""
+    full_mask = (1 << size) - 1
+    masks = chance.sample(range(1, full_mask + 1), min(focal_sets, full_mask, steps))
+    if chance.random() < 0.5 and full_mask not in masks:
+        masks[-1] = full_mask
+    cuts = [0, *sorted(chance.sample(range(1, steps), len(masks) - 1)), steps]
+    return {
+        mask: Fraction(end - start, steps) for mask, (start, end) in zip(masks, pairwise(cuts), strict=True)
+    }
+
+
+def random_cases(size: int, sources: int, count: int, seed: int = 0) -> Iterator[list[Cells]]:
+    """Lists of sources, with more focal sets and finer masses as they go on."""
+    chance = random.Random(seed)
+    stages = [(1, 1), (2, 2), (2, 10), (3, 3), (3, 4), (3, 10), (7, 12), (7, 100), (7, 1000), (15, 10**6)]
+    for number in range(count):
+        most, steps = stages[number * len(stages) // count]
+        yield [
+            random_cells(chance, size, chance.randint(1 + (most > 3), most), steps) for _ in range(sources)
+        ]
+
+
+def complemented(cells: Cells, size: int) -> Cells:
+    """Each set replaced by its complement, which moves mass from the frame to the empty set."""
+    return {mask ^ ((1 << size) - 1): value for mask, value in cells.items()}

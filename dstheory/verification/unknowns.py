@@ -1,0 +1,255 @@
+"""Masses whose values stand for all positive numbers at once.
+
+SymPy expressions will not do for a proof about someone's function: `x == 1/3` and `if x - y` quietly give
+one answer, although they have two. An `Unknown` does arithmetic, and answers a question only if the answer
+is the same for every positive value of its variables. Otherwise it ends the proof.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import product, starmap
+from typing import Any, NoReturn
+
+import sympy
+from sympy.polys.rings import PolyRing
+
+from dstheory.errors import Requirement
+from dstheory.frame import Label
+from dstheory.mass import Frame, Mass, unpack
+from dstheory.numbers import Numbers, Table, Value
+from dstheory.numbers.kind import Term
+from dstheory.numbers.reading import exact
+
+MAX_PRODUCTS = 3_000_000
+BRANCHES = "the rule depends on how the masses compare"
+INEXACT = "the rule uses floats or irrational numbers"
+
+
+class NoProofError(Exception):
+    """The rule did something that cannot be followed for all masses at once."""
+
+
+class Unknowns(Numbers):
+    """The kind of `Unknown` numbers. `obstacle` tells why a proof ended, even if the rule caught that."""
+
+    name = "symbolic"
+
+    def __init__(self, variables: int) -> None:
+        self.ring = PolyRing(f"x:{variables}", sympy.ZZ)
+        self.obstacle: str | None = None
+        self._products = 0
+
+    def give_up(self, obstacle: str) -> NoReturn:
+        self.obstacle = self.obstacle or obstacle
+        raise NoProofError(obstacle)
+
+    def product(self, *polynomials: Any) -> Any:
+        result, *others = polynomials or [self.ring.one]
+        for polynomial in others:
+            self._products += 5 + len(result) * len(polynomial)
+            if self._products > MAX_PRODUCTS:
+                self.give_up("the algebra grows too large")
+            result = result * polynomial
+        return result
+
+    def of(self, number: Any) -> Unknown:
+        if isinstance(number, Unknown):
+            return number
+        if not isinstance(number, int | Fraction):
+            self.give_up(INEXACT)
+        below = [self.ring(number.denominator)] if number.denominator > 1 else []
+        return Unknown(self, [(Counter(below), self.ring(number.numerator))])
+
+    def weights(self, mass: Mass) -> dict[int, Unknown]:
+        """Numbers in proportion to the masses, which are far smaller than the masses themselves."""
+        _, _, [table] = unpack([mass])
+        return {mask: self.of(weight) for mask, weight in table.pruned().cells.items()}
+
+    def are_proportional(self, first: Mapping[int, Unknown], second: Mapping[int, Unknown]) -> bool:
+        if first.keys() != second.keys():
+            return False
+        if not any((first[mask] - second[mask]).terms for mask in first):
+            return True
+        one = min(first, key=lambda mask: len(first[mask].terms))
+        return all((first[mask] * second[one]).is_identical_to(second[mask] * first[one]) for mask in first)
+
+    def value(self, part: Any, whole: Any = 1) -> Value:
+        return self.of(part) / whole
+
+    quotient = value
+
+    def split(self, quotient: Any) -> tuple[Any, Any]:
+        return quotient, 1
+
+    def widened(self, other: Numbers) -> Numbers:
+        return self if other is self or other.name == "exact" else self.give_up(INEXACT)
+
+    def require(self, part: Any, whole: Any, requirement: Requirement) -> Numbers:
+        if self.of(part).sign() * self.of(whole).sign() < requirement.strict:
+            raise requirement.error(requirement.message)
+        return self
+
+    def check_sum(self, total: Any, whole: Any) -> None:
+        if self.of(total) != whole:
+            self.give_up("the rule's masses do not add up to 1")
+
+    def gather(self, terms: Iterable[Term]) -> Table:
+        return Table.summing((mask, self.value(part, whole)) for mask, part, whole in terms if part)
+
+    def at_least(self, first: Value, second: Value) -> bool:
+        return self.of(first) >= self.of(second)
+
+    def largest(self, values: Sequence[Any], whole: Any = 1) -> Any:
+        return max(map(self.of, values))
+
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
+        return function(table)
+
+    def sqrt(self, part: Any, whole: Any) -> Value:
+        self.give_up(INEXACT)
+
+    log2 = sqrt
+
+
+class Unknown:
+    """A sum of polynomials, each over its own product of positive polynomials.
+
+    The `terms` are put over one denominator only when that is needed, and no gcd is ever taken.
+    """
+
+    __slots__ = ("kind", "terms")
+
+    def __init__(self, kind: Unknowns, terms: Iterable[tuple[Counter[Any], Any]]) -> None:
+        sums: dict[frozenset[Any], tuple[Counter[Any], Any]] = {}
+        for below, above in terms:
+            key = frozenset(below.items())
+            sums[key] = below, sums[key][1] + above if key in sums else above
+        self.kind = kind
+        self.terms = [(below, above) for below, above in sums.values() if above]
+
+    def _as_one_fraction(self) -> tuple[Counter[Any], Any]:
+        common: Counter[Any] = reduce(operator.or_, (below for below, _ in self.terms), Counter())
+        parts = (self.kind.product(above, *(common - below).elements()) for below, above in self.terms)
+        return common, sum(parts, self.kind.ring.zero)
+
+    def is_identical_to(self, other: Any) -> bool:
+        return not (self - other)._as_one_fraction()[1]
+
+    def at(self, point: Sequence[int]) -> Fraction:
+        def evaluate(polynomial: Any) -> int:
+            return sum(int(c) * math.prod(map(pow, point, powers)) for powers, c in polynomial.items())
+
+        parts = ((evaluate(above), math.prod(map(evaluate, below.elements()))) for below, above in self.terms)
+        return sum(starmap(Fraction, parts), Fraction(0))
+
+    def sign(self) -> int:
+        """−1, 0 or 1, if all the coefficients agree."""
+        signs = {1 if c > 0 else -1 for _, above in self.terms for c in above.values()}
+        if len(signs) > 1 and len(self.terms) > 1:
+            return Unknown(self.kind, [self._as_one_fraction()]).sign()
+        return sum(signs) if len(signs) < 2 else self.kind.give_up(BRANCHES)
+
+    def __add__(self, other: Any) -> Unknown:
+        return Unknown(self.kind, self.terms + self.kind.of(other).terms)
+
+    def __mul__(self, other: Any) -> Unknown:
+        pairs = product(self.terms, self.kind.of(other).terms)
+        return Unknown(self.kind, ((b + d, self.kind.product(a, c)) for (b, a), (d, c) in pairs))
+
+    def __truediv__(self, other: Any) -> Unknown:
+        divisor = self.kind.of(other)
+        if not (sign := divisor.sign()):
+            raise ZeroDivisionError("division by zero")
+        if divisor.is_identical_to(1):
+            return self
+        factors, polynomial = divisor._as_one_fraction()
+        under = Counter([polynomial * sign])
+        return Unknown(
+            self.kind,
+            (
+                (below - factors + under, self.kind.product(above * sign, *(factors - below).elements()))
+                for below, above in self.terms
+            ),
+        )
+
+    def __pow__(self, exponent: Any) -> Unknown:
+        if not isinstance(exponent, int):
+            self.kind.give_up(INEXACT)
+        power: Unknown = math.prod([self] * abs(exponent), start=self.kind.of(1))
+        return power if exponent >= 0 else 1 / power
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Unknown:
+        return Unknown(self.kind, ((below, -above) for below, above in self.terms))
+
+    def __sub__(self, other: Any) -> Unknown:
+        return self + -self.kind.of(other)
+
+    def __rsub__(self, other: Any) -> Unknown:
+        return self.kind.of(other) - self
+
+    def __rtruediv__(self, other: Any) -> Unknown:
+        return self.kind.of(other) / self
+
+    def __abs__(self) -> Unknown:
+        return self * self.sign()
+
+    def __bool__(self) -> bool:
+        return self.sign() != 0
+
+    def __eq__(self, other: object) -> bool:
+        return not self - other
+
+    def __lt__(self, other: Any) -> bool:
+        return (self - self.kind.of(other)).sign() < 0
+
+    def __gt__(self, other: Any) -> bool:
+        return (self - self.kind.of(other)).sign() > 0
+
+    def __le__(self, other: Any) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Any) -> bool:
+        return not self < other
+
+    def _inspected(self, *_: object) -> NoReturn:
+        self.kind.give_up(INEXACT)
+
+    __float__ = __int__ = __round__ = __hash__ = __repr__ = __format__ = __getattr__ = _inspected
+
+
+class UnknownsFrame(Frame):
+    """A frame whose masses may hold `Unknown`s, so that a rule can build its result as it always does."""
+
+    def __init__(self, labels: Iterable[Label], kind: Unknowns) -> None:
+        super().__init__(labels)
+        self.kind = kind
+
+    def generic(self, masks: Iterable[int], variables: Iterable[Any]) -> Mass:
+        """Every mass whose focal sets are exactly these: each has a variable, over the sum of them all."""
+        weights = (Unknown(self.kind, [(Counter(), variable)]) for variable in variables)
+        return Mass(self, self.kind, Table(dict(zip(masks, weights, strict=False))))
+
+    def from_masks(
+        self, masses: Mapping[int, Value], *, open_world: bool = False, rescale: bool = False
+    ) -> Mass:
+        table = Table.summing(
+            (mask, self.kind.of(exact(value) if isinstance(value, str) else value))
+            for mask, value in masses.items()
+        )
+        if (
+            not table.cells
+            or any(weight < 0 for weight in table.cells.values())
+            or (table.get(0) and not open_world)
+        ):
+            self.kind.give_up("the rule's result is not always a mass")
+        if not rescale:
+            self.kind.check_sum(table.total(), 1)
+        return Mass(self, self.kind, table)

@@ -1,0 +1,152 @@
+"""Checking claimed values against the exact combination."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from dstheory.errors import EvidenceError
+from dstheory.frame import Key, Subset
+from dstheory.mass import Mass
+from dstheory.numbers import Value
+from dstheory.rules import Rule
+from dstheory.verification.causes import Cause, find_causes
+from dstheory.verification.method import Method
+from dstheory.verification.outcome import Outcome, difference, matches
+from dstheory.verification.printed import is_symbolic, printed
+from dstheory.verification.worksheet import Claim, Worksheet, held
+
+
+class CounterExample(NamedTuple):
+    """Values of the symbols at which a claim is false, with what it gives there and what it should."""
+
+    point: dict[Any, Fraction]
+    claimed: Fraction | None
+    exact: Fraction
+
+
+class Verdict(NamedTuple):
+    """A claim, its `exact` value, and the `difference` claimed − exact.
+
+    The `status` is "agrees", "last digit" (wrong by less than one unit of its last place), "differs",
+    or "undefined" (the sources are in total conflict).
+    """
+
+    claim: Claim
+    status: str
+    exact: Value = None
+    difference: Value = None
+    counter_example: CounterExample | None = None
+
+    @property
+    def agrees(self) -> bool:
+        return self.status == "agrees"
+
+
+class Verification(NamedTuple):
+    """A verdict for each claim and, if some fail, the `causes` that reproduce all the claimed numbers.
+
+    It is true when every claim agrees. `notes` tell of rescaled sources and of searches cut short.
+    """
+
+    worksheet: Worksheet
+    method: Method
+    verdicts: tuple[Verdict, ...]
+    causes: tuple[Cause, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def agrees(self) -> bool:
+        return all(verdict.agrees for verdict in self.verdicts)
+
+    def __bool__(self) -> bool:
+        return self.agrees
+
+    def __repr__(self) -> str:
+        failed = [str(verdict.claim) for verdict in self.verdicts if not verdict.agrees]
+        return f"Verification(agrees={self.agrees}, failed={failed}, causes={[c.kind for c in self.causes]})"
+
+
+def verify(
+    sources: Iterable[Mass] | Worksheet,
+    claimed: Mapping[Key, Value] | None = None,
+    rule: str | Rule = "dempster",
+    *,
+    conflict: Value = None,
+    bel: Mapping[Key, Value] | None = None,
+    pl: Mapping[Key, Value] | None = None,
+    betp: Mapping[Key, Value] | None = None,
+    fold: bool = False,
+    k: Value = None,
+) -> Verification:
+    """Check claimed masses, K, Bel, Pl and BetP against the exact combination, and explain what fails.
+
+    `sources` are masses, or what `read_table` gives, which brings its own claims. A decimal is held to
+    its own places, so give it as text to keep its trailing zeros. Fractions and symbols must be exact.
+
+    >>> from dstheory import Frame
+    >>> coin = Frame(["heads", "tails"])
+    >>> sources = [coin.mass({"heads": "2/3", ...: "1/3"}), coin.mass({"tails": "1/2", ...: "1/2"})]
+    >>> verify(sources, {"heads": "0.50", "tails": "1/4"}, conflict="0.333").agrees
+    True
+    >>> verify(sources, {"heads": "0.25", "tails": "0.50", ...: "0.25"})
+    Verification(agrees=False, failed=['m({heads})', 'm({tails})'], causes=['swapped'])
+    """
+    sheet = Worksheet.of(sources)
+    frame = sheet.frame
+    given = [
+        Claim(quantity, frame.subset(frame.mask(key)), printed(value))
+        for quantity, values in {"m": claimed, "Bel": bel, "Pl": pl, "BetP": betp}.items()
+        for key, value in (values or {}).items()
+    ]
+    if conflict is not None:
+        given.append(Claim("K", Subset(), printed(conflict)))
+    sheet = sheet._replace(claims=(*sheet.claims, *held(given)))
+    if not sheet.claims:
+        raise EvidenceError("Nothing is claimed. Give the values to check, in a table as a column 'claimed'.")
+    _check_symbols(sheet)
+    method = Method(rule, fold, k)
+    outcome = Outcome.of(method, sheet.masses)
+    verdicts = tuple(_judge(claim, outcome, method) for claim in sheet.claims)
+    failed = [verdict.claim for verdict in verdicts if not verdict.agrees]
+    causes, notes = find_causes(sheet, method, outcome, failed) if failed else ([], [])
+    return Verification(sheet, method, verdicts, tuple(causes), (*sheet.notes, *notes))
+
+
+def _check_symbols(sheet: Worksheet) -> None:
+    for claim in sheet.claims:
+        if is_symbolic(claim.printed.value):
+            from dstheory.verification.algebra import symbols_of
+
+            if strangers := claim.printed.value.free_symbols - symbols_of(sheet.masses):
+                raise EvidenceError(
+                    f"The claim for {claim} uses {min(map(str, strangers))!r}, which no source does. "
+                    "Use the sources' own symbols, and write a product as a*b."
+                )
+
+
+def _judge(claim: Claim, outcome: Outcome, method: Method) -> Verdict:
+    exact = outcome.value(claim)
+    if exact is None:
+        return Verdict(claim, "undefined")
+    gap = difference(claim.printed, exact)
+    if matches(claim.printed, exact):
+        return Verdict(claim, "agrees", exact, gap)
+    if is_symbolic(exact) or is_symbolic(gap):
+        return Verdict(claim, "differs", exact, gap, _counter_example(claim, outcome, method))
+    return Verdict(claim, "last digit" if abs(gap) < claim.printed.unit else "differs", exact, gap)
+
+
+def _counter_example(claim: Claim, outcome: Outcome, method: Method) -> CounterExample | None:
+    from dstheory.verification.algebra import at, instances
+
+    for point, masses in instances(outcome.sources):
+        try:
+            exact = Outcome.of(method, masses).value(claim)
+        except EvidenceError:
+            continue
+        claimed = at(claim.printed.value, point)
+        if exact is not None and (
+            claimed is None or not matches(claim.printed._replace(value=claimed), exact)
+        ):
+            return CounterExample(point, claimed, exact)
+    return None

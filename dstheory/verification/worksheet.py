@@ -1,0 +1,112 @@
+"""What is to be checked: sources as they were printed, and claims about their combination."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from dstheory.errors import EvidenceError
+from dstheory.frame import Subset
+from dstheory.mass import Frame, Mass
+from dstheory.numbers import Value
+from dstheory.verification.printed import Printed, finest
+
+MOST_PRINTED_PLACES = 12
+
+
+def set_text(subset: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, subset)) + "}"
+
+
+class Source(NamedTuple):
+    """A named mass, and its `cells` by bit mask as they were printed, before any rescaling."""
+
+    name: str
+    mass: Mass
+    cells: Mapping[int, Printed]
+
+    @classmethod
+    def of(cls, name: str, mass: Mass) -> "Source":
+        """A source whose short decimals are taken to be as printed."""
+        if not isinstance(mass, Mass) or mass.kind == "array":
+            raise EvidenceError(f"{name} must be one exact or symbolic mass, such as frame.mass(...) gives.")
+        return cls(name, mass, {mask: Printed(v, _places(v)) for mask, v in mass.by_mask().items()})
+
+    def on(self, frame: Frame) -> "Source":
+        """The same source on a frame that has the same labels, perhaps in another order."""
+        own = self.mass.frame
+        if set(own) != set(frame):
+            raise EvidenceError(
+                f"The frame of {self.name} is {set_text(own)}, not {set_text(frame)}. Give one frame."
+            )
+        if own.labels == frame.labels:
+            return self
+
+        def moved(mask: int) -> int:
+            return frame.mask(list(own.subset(mask)))
+
+        cells = {moved(mask): cell for mask, cell in self.cells.items()}
+        return Source(self.name, self.mass.map_masks(frame, moved), cells)
+
+    @property
+    def total(self) -> Value:
+        return sum(cell.value for cell in self.cells.values())
+
+
+def _places(value: Value) -> int | None:
+    if not isinstance(value, Fraction):
+        return None
+    return next((n for n in range(MOST_PRINTED_PLACES + 1) if 10**n % value.denominator == 0), None)
+
+
+class Claim(NamedTuple):
+    """That a `quantity` (m, Bel, Pl, BetP or K) has the `printed` value on a `subset`."""
+
+    quantity: str
+    subset: Subset
+    printed: Printed
+
+    def __str__(self) -> str:
+        return "K" if self.quantity == "K" else f"{self.quantity}({set_text(self.subset)})"
+
+
+def held(column: Iterable[Claim]) -> list[Claim]:
+    """The claims of one column, in which a bare 0 or 1 is held to the finest decimals of the others."""
+    claims = list(column)
+    places = finest(claim.printed for claim in claims)
+    return [
+        claim._replace(printed=Printed(claim.printed.value, places)) if claim.printed.places == 0 else claim
+        for claim in claims
+    ]
+
+
+class Worksheet(NamedTuple):
+    """Named sources on one frame, claims about their combination, and notes on how they were read."""
+
+    sources: tuple[Source, ...]
+    claims: tuple[Claim, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, sources: "Iterable[Mass] | Worksheet") -> "Worksheet":
+        """Masses, named m1, m2 and so on."""
+        if isinstance(sources, Worksheet):
+            return sources
+        named = tuple(Source.of(f"m{number}", mass) for number, mass in enumerate(sources, 1))
+        if not named:
+            raise EvidenceError("Give at least one source.")
+        return cls(named).on(named[0].mass.frame)
+
+    def on(self, frame: Frame) -> "Worksheet":
+        return self._replace(sources=tuple(source.on(frame) for source in self.sources))
+
+    @property
+    def frame(self) -> Frame:
+        return self.sources[0].mass.frame
+
+    @property
+    def masses(self) -> tuple[Mass, ...]:
+        return tuple(source.mass for source in self.sources)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(source.name for source in self.sources)

@@ -1,0 +1,162 @@
+"""The `dstheory` command and what it writes."""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from dstheory import Mass, check_laws, compare_rules, named_rules, parse_table, render, verify, working
+from dstheory.cli import main
+
+TABLE = """set,m1,m2,claimed
+flu,0.6,,0.4286
+cold,,1/2,0.2857
+"flu,cold",0.3,,0.2143
+allergy,,,0
+*,0.1,0.5,0.0714
+"""
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, table=TABLE):
+        Path("t.csv").write_text(table, encoding="utf-8")
+        return main(line.split()), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("verify t.csv", 0),
+        ("verify t.csv --frame allergy,cold,flu,other", 0),
+        ("verify t.csv --rule yager", 1),
+        ("verify t.csv --rule inagaki --k 10/7", 0),
+        ("verify t.csv --rule inagaki", 2),
+        ("verify t.csv --rule nonesuch", 2),
+        ("combine t.csv --rule yager,nonesuch", 2),
+        ("verify t.csv --frame flu,cold", 2),
+        ("verify absent.csv", 2),
+        ("combine t.csv -o t.csv", 2),
+        ("working t.csv --rule cautious", 2),
+    ],
+)
+def test_exit_codes(command, line, code):
+    ended, out, err = command(line)
+    assert (ended, bool(out), bool(err)) == (code, code < 2, code == 2)
+
+
+def test_rounded_sources_need_the_flag_that_the_message_names(command):
+    table = "set,m1,m2,claimed\na,0.333,0.5,0.500\nb,0.333,0.5,0.500\nc,0.333,,\n"
+    assert "--rescale" in command("verify t.csv", table)[2]
+    code, out, _ = command("verify t.csv --rescale", table)
+    assert (code, "m1 adds up to 0.999" in out) == (0, True)
+
+
+def test_json_is_a_mass_that_can_be_read_again(command):
+    command("combine t.csv --to json -o both.json")
+    text = Path("both.json").read_text()
+    assert (Mass.from_json(text)["flu"], json.loads(text)["conflict"]) == (Fraction(3, 7), "3/10")
+    assert "3/7" in command("combine both.json")[1]
+
+
+def test_csv_has_exact_values_and_decimals(command):
+    flu = next(csv.DictReader(io.StringIO(command("combine t.csv --to csv")[1])))
+    assert [flu[name] for name in ("mass", "mass (decimal)", "Pl", "BetP", "K")] == [
+        "3/7",
+        "0.4285714286",
+        "5/7",
+        "47/84",
+        "3/10",
+    ]
+
+
+def test_a_label_stays_text_in_a_spreadsheet_and_in_markdown(command):
+    table = "set,m1\n=1+1,0.5\n<b>x,0.5\n"
+    assert "\n'=1+1," in command("combine t.csv --to csv", table)[1]
+    assert "<b>" not in command("combine t.csv --to markdown", table)[1]
+
+
+def test_verdicts_as_json(command):
+    record = json.loads(command("verify t.csv --to json", TABLE.replace("0.4286", "0.4285"))[1])
+    assert (record["agrees"], record["causes"][0]["kind"]) == (False, "last digit")
+    assert [record["verdicts"][0][name] for name in ("set", "exact", "difference")] == [
+        ["flu"],
+        "3/7",
+        "-1/14000",
+    ]
+
+
+def test_one_rule_that_refuses_does_not_hide_the_others(command):
+    code, out, _ = command("combine t.csv --rule dempster --rule pcr6", "set,m1,m2\na,1,\nb,,1\n")
+    assert (code, "1/2" in out, "No result for dempster" in out) == (0, True, True)
+
+
+@pytest.mark.parametrize("to", ["text", "markdown", "latex", "json", "csv"])
+def test_results_of_thousands_of_digits_are_written(to):
+    rows = [
+        ["set", *map("m{}".format, range(1100))],
+        ["a", *["0.1237"] * 1100],
+        ["b"],
+        ["*", *["0.8763"] * 1100],
+    ]
+    assert len(render(compare_rules(parse_table("\n".join(map(",".join, rows)))), to)) > 8800
+
+
+def test_verifying_numbers_loads_nothing_heavy(command):
+    command("rules", TABLE.replace("0.4286", "0.4386"))
+    script = "import sys; from dstheory.cli import main; main(['verify', 't.csv']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "differs" in loaded
+    assert not {"sympy", "numpy", "scipy", "jinja2"} & set(loaded.split())
+
+
+def test_the_documented_table_of_laws_is_what_the_checker_finds():
+    found = [check_laws(name, 3, k="1/2" if name == "inagaki" else None) for name in named_rules()]
+    page = Path(__file__).parents[2] / "docs/rules.md"
+    assert render(found, "markdown") in page.read_text(encoding="utf-8")
+
+
+AWKWARD = [
+    r"\input{x}",
+    "50%_of_$5&#1",
+    "~^<>`",
+    "[x]y",
+    "naïve-Straße",
+    "猫",
+    "θ₁",
+    "*x",
+    "a--b",
+    "\U0001f600",
+]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda table: working(parse_table(table)),
+        lambda table: compare_rules(parse_table(table), ["dempster", "deng", "pcr6"]),
+        lambda _: verify(parse_table("set,m_1,m2,claimed\nx,α,,α\ny,,é_1_2,\n*,1-α,1-é_1_2,")),  # noqa: RUF001
+        lambda _: check_laws("average"),
+    ],
+    ids=["working", "combine", "symbols", "laws"],
+)
+def test_latex_compiles_and_fits_the_page(make, tmp_path):
+    rows = [f"{label}\t0.09\t1/{11 + at}^9\t0.05" for at, label in enumerate(AWKWARD)]
+    rest = "-".join(["1", *(f"1/{11 + at}^9" for at in range(len(AWKWARD)))])
+    table = "\n".join(["set\t[m]\t\\end{document}\t%", *rows, f"*\t0.1\t{rest}\t0.5"]).replace("\t%", "\t#3")
+    (tmp_path / "out.tex").write_text(render(make(table), "latex"), encoding="ascii")
+    latex = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "out.tex"]
+    log = subprocess.run(latex, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "Output written" in log, log[-600:]
+    assert r"Overfull \hbox" not in log
