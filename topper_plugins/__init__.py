@@ -8,6 +8,7 @@ from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl, load_
 from topper_plugins.consensus import (
     Calibration,
     Consensus,
+    Constraint,
     Explanation,
     Results,
     calibrate,
@@ -18,6 +19,7 @@ from topper_plugins.consensus import (
 from topper_plugins.consensus.prediction import EXAMPLE
 from topper_plugins.evaluation import Evaluation, evaluate
 from topper_plugins.gathering import Record, read
+from topper_plugins.gathering.adapter_check import AdapterCheckError, AdapterReport, check_adapter
 from topper_plugins.outputs import (
     Picture,
     picture,
@@ -27,16 +29,20 @@ from topper_plugins.outputs import (
     render_explanation,
     render_records,
 )
-from topper_plugins.topology import InputError, Protein, Topology, score
+from topper_plugins.topology import InputError, NotPredictionsError, Protein, Topology, score
 
 __all__ = [
     "EXAMPLE",
     "Adapter",
+    "AdapterCheckError",
+    "AdapterReport",
     "Calibration",
     "Consensus",
+    "Constraint",
     "Evaluation",
     "Explanation",
     "InputError",
+    "NotPredictionsError",
     "Picture",
     "Prediction",
     "Protein",
@@ -45,6 +51,7 @@ __all__ = [
     "Source",
     "Topology",
     "calibrate",
+    "check_adapter",
     "demo",
     "evaluate",
     "explain",

@@ -45,7 +45,8 @@ class Adapter:
         name: What `--format` and `topper adapters` call it.
         sniff: Whether the start of a file, as text, is in this format.
         read: The predictions in a file.
-        predictors: The programs that write this format. One of them in a file's path settles rival claims.
+        predictors: The programs that write this format. One of them in a file's path settles rival claims,
+            and a sole one is the predictor where neither the content nor the path names any.
         citation: What users of the format should cite.
         examples: The whole text of some small files in this format.
         origin: The package or file that it came from. The host sets this.

@@ -6,6 +6,7 @@ import importlib.util
 import logging
 import pkgutil
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -20,22 +21,41 @@ from topper_plugins.topology import InputError
 log = logging.getLogger("topper")
 
 
+class _HookError(InputError):
+    """A plug-in does not keep to the contract."""
+
+
+def crash(error: BaseException) -> str:
+    """What a plug-in's code raised and where, in place of a traceback."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = "" if frame.filename.startswith("<") else f", at {frame.filename}:{frame.lineno}"
+    return f"failed ({type(error).__name__}: {error}{place})"
+
+
 def load_adapters(plugins: Iterable[str | Path] = ()) -> list[Adapter]:
     """The built-in adapters, those of installed packages and those of the `plugins` files, by name.
 
-    An installed plug-in that is broken is named in a warning and left out. One of `plugins` is an error.
+    A plug-in that crashes is named in a warning and left out. Two adapters of one name are an error, and
+    so is one of `plugins` that is missing or lacks the hook.
 
     >>> "three-line" in [adapter.name for adapter in load_adapters()]
     True
     """
     found: list[Adapter] = []
-    for origin, load in _installed():
+    files = {Path(plugin).resolve(): Path(plugin) for plugin in plugins}.values()
+    for path in files:
+        if path.suffix != ".py" or not path.is_file():
+            raise InputError("There is no such Python file. Check the path given to --plugin.", path)
+    named: dict[str, Callable[[], object]] = {str(path): partial(_import_file, path) for path in files}
+    for origin, load in [*_installed(), *named.items()]:
         try:
             found += _adapters_of(origin, load)
-        except InputError as error:
-            log.warning("%s Its adapters are left out.", error)
-    for path in {Path(plugin).resolve(): Path(plugin) for plugin in plugins}.values():
-        found += _adapters_of(str(path), partial(_import_file, path))
+        except _HookError as error:
+            if origin in named:
+                raise
+            log.warning("%s", error)
+        except (Exception, SystemExit) as error:
+            log.warning("Plug-in %s is broken, and its adapters are left out. It %s.", origin, crash(error))
 
     by_name: dict[str, Adapter] = {}
     for adapter in found:
@@ -48,8 +68,9 @@ def load_adapters(plugins: Iterable[str | Path] = ()) -> list[Adapter]:
 
 
 def _installed() -> Iterator[tuple[str, Callable[[], object]]]:
-    for module in pkgutil.iter_modules(formats.__path__, f"{formats.__name__}."):
-        yield "built in", partial(importlib.import_module, module.name)
+    for module in pkgutil.iter_modules(formats.__path__):
+        if not module.name.startswith("_"):
+            yield "built in", partial(importlib.import_module, f"{formats.__name__}.{module.name}")
     for entry in importlib.metadata.entry_points(group="topper"):
         yield f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.name, entry.load
 
@@ -57,7 +78,7 @@ def _installed() -> Iterator[tuple[str, Callable[[], object]]]:
 def _import_file(path: Path) -> object:
     spec = importlib.util.spec_from_file_location(f"topper_plugin_{path.stem}", path)
     if not spec or not spec.loader:
-        raise ImportError("a plug-in is a Python file whose name ends in .py")
+        raise ImportError(path)
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -73,10 +94,8 @@ def _adapters_of(origin: str, load: Callable[[], object]) -> list[Adapter]:
         adapters = [adapter for provided in manager.hook.topper_adapters() for adapter in provided]
     except pluggy.PluginValidationError as error:
         problem = f"{str(error).split(' in plugin')[0]}. The hook is topper_adapters(), without arguments"
-    except (Exception, SystemExit) as error:
-        problem = f"{type(error).__name__}: {error}"
     else:
         if adapters and all(isinstance(adapter, Adapter) for adapter in adapters):
             return [evolve(adapter, origin=origin) for adapter in adapters]
         problem = "it needs a topper_adapters() function, marked @hookimpl, that yields Adapter objects"
-    raise InputError(f"Plug-in {origin} is broken: {problem}.")
+    raise _HookError(f"Plug-in {origin} is broken: {problem}.")

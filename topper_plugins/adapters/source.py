@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from attrs import define
@@ -10,6 +11,13 @@ from attrs import define
 from topper_plugins.topology import InputError
 
 CUT_SHORT = "Check whether the file was cut short."
+
+_WRAPPED = r"(\s*+\*\*\*.*|(?:\s*+[^ \t\n#:]++(?=[ \t]*+(?:$|#)))*+)"  # lines of one word each
+
+
+@lru_cache(maxsize=512)  # several times quicker than the cache in `re`
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE)
 
 
 @define
@@ -38,20 +46,56 @@ class Source:
         """`text[start:end]`."""
         return Source(self.text[start:end], self.path, self.line + self.text.count("\n", 0, start))
 
-    def records(self, opening: str) -> Iterator["Source"]:
-        """The parts from one match of the regular expression `opening` to the next."""
-        starts = (match.start() for match in re.finditer(opening, self.text, re.MULTILINE))
+    def records(self, opening: str, inner: str | None = None) -> Iterator["Source"]:
+        """The parts from one match of the regular expression `opening` to the next.
+
+        Text above the first is a banner, unless it matches `inner`, which only a record would.
+        """
+        starts = [match.start() for match in _compiled(opening).finditer(self.text)] + [len(self.text)]
+        if inner and (stray := _compiled(inner).search(self.text, 0, starts[0])):
+            raise self.part(stray.start()).error("This record has lost its first line. Restore it.")
         line, counted = self.line, 0
-        for start, end in pairwise(chain(starts, [len(self.text)])):
+        for start, end in pairwise(starts):
             line, counted = line + self.text.count("\n", counted, start), start
             yield Source(self.text[start:end], self.path, line)
 
+    def rows(self, row: str, hint: str, layout: str) -> Iterator[tuple["Source", tuple[str, ...]]]:
+        """Each line that the regular expression `row` matches in full, and its groups.
+
+        Other lines are banners, unless `hint` finds the remains of a row in them or they are a scrap at
+        the very end. The error then shows `layout` as the row that was expected.
+        """
+        unfinished = self.line + self.text.count("\n")
+        for line in self.lines:
+            if line.text.startswith("#"):
+                continue
+            if match := _compiled(row).fullmatch(line.text):
+                yield line, match.groups()
+            elif _compiled(hint).search(line.text) or (
+                line.line == unfinished and len(line.text.split()) < 3
+            ):
+                raise line.error(f"Expected a row like {layout!r} but found {line.text[:80]!r}. {CUT_SHORT}")
+
     def find(self, pattern: str, what: str) -> "Source":
         """The first group of a regular expression that must match; `what` names it if it does not."""
-        match = re.search(pattern, self.text, re.MULTILINE)
-        if not match:
-            raise self.error(f"This record has no {what}. {CUT_SHORT}")
-        return self.part(*match.span(1))
+        return self.part(*self._match(pattern, what).span(1))
+
+    def number(self, heading: str, what: str) -> int:
+        """The whole number that must follow the regular expression `heading`."""
+        return int(self._match(heading + r"[ \t]*+(\d{1,9})\b", what)[1])
+
+    def block(self, heading: str, what: str) -> "Source":
+        """The wrapped letters after the regular expression `heading`, or a `***remark***` in their place."""
+        return self.find(heading + _WRAPPED, what)
+
+    def blocks(self, heading: str) -> Iterator[tuple[str, "Source"]]:
+        """The `block` after each match of `heading`, and the text in front of the match on its line."""
+        line, counted = self.line, 0
+        for match in _compiled(heading + _WRAPPED).finditer(self.text):
+            start = match.start()
+            title = self.text[max(counted, self.text.rfind("\n", counted, start)) : start]
+            line, counted = line + self.text.count("\n", counted, start), start
+            yield title.strip(), Source(match[1], self.path, line)
 
     def fields(self, count: int) -> list[str]:
         """The words of the text, of which there must be `count`."""
@@ -67,3 +111,9 @@ class Source:
     def error(self, problem: str) -> InputError:
         """An error at this place, for the caller to raise. Say what was found and what to do."""
         return InputError(problem, self.path, self.line)
+
+    def _match(self, pattern: str, what: str) -> re.Match[str]:
+        match = _compiled(pattern).search(self.text)
+        if not match:
+            raise self.error(f"This record has no {what}. {CUT_SHORT}")
+        return match

@@ -94,3 +94,17 @@ def read(to: str | None, output: str | None, **given: Any) -> None:
 def adapters(plugins: tuple[str, ...]) -> None:
     """List the formats that can be read."""
     emit(api.render_adapters(api.load_adapters(plugins)))
+
+
+@topper.command()
+@click.argument("name")
+@click.argument("examples", metavar="[EXAMPLE]...", nargs=-1)
+@options.plugins
+def check_adapter(name: str, examples: tuple[str, ...], plugins: tuple[str, ...]) -> int:
+    """Test an adapter, on its own examples and on any EXAMPLE files. A fault exits with 1."""
+    try:
+        emit(f"{api.check_adapter(name, examples, plugins=plugins)}\n")
+    except api.AdapterCheckError as report:
+        emit(f"{report}\n")
+        return 1
+    return 0

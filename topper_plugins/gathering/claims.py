@@ -1,31 +1,43 @@
 """Decides which adapter reads a file."""
 
 import logging
-import traceback
 from collections.abc import Sequence
 
 from topper_plugins.adapters import Adapter, Source
+from topper_plugins.adapters.host import crash
 from topper_plugins.adapters.source import CUT_SHORT
 from topper_plugins.gathering.files import HEAD_CHARACTERS
 from topper_plugins.gathering.record import Record, to_record
-from topper_plugins.topology import InputError
+from topper_plugins.topology import InputError, NotPredictionsError
 from topper_plugins.topology.predictors import canonical
 
 log = logging.getLogger("topper")
 
 
+class AdapterCrashError(InputError):
+    """An adapter raised something other than an `InputError`."""
+
+
+def adapter_named(name: str, adapters: Sequence[Adapter]) -> Adapter:
+    by_name = {adapter.name: adapter for adapter in adapters}
+    if name not in by_name:
+        raise InputError(f"There is no format named {name}. Choose from {', '.join(by_name)}.")
+    return by_name[name]
+
+
 def claimants(source: Source, adapters: Sequence[Adapter]) -> list[Adapter]:
     """The adapters that recognise the start of this text."""
     head = source.text[:HEAD_CHARACTERS]
-    return [] if "\0" in head else [adapter for adapter in adapters if _claims(adapter, head, source)]
-
-
-def _claims(adapter: Adapter, head: str, source: Source) -> bool:
-    try:
-        return bool(adapter.sniff(head))
-    except Exception as error:
-        log.warning("%s: adapter %s %s and claims nothing.", source.path, adapter.name, _crash(error))
-        return False
+    if "\0" in head:
+        return []
+    found = []
+    for adapter in adapters:
+        try:
+            if adapter.sniff(head):
+                found.append(adapter)
+        except Exception as error:
+            log.warning("%s: adapter %s %s and claims nothing.", source.path, adapter.name, crash(error))
+    return found
 
 
 def read_with(adapter: Adapter, source: Source) -> list[Record]:
@@ -33,12 +45,13 @@ def read_with(adapter: Adapter, source: Source) -> list[Record]:
     try:
         records = [to_record(prediction, source, adapter.name) for prediction in adapter.read(source)]
     except InputError as error:
-        raise InputError(error.problem, error.path or source.path, error.line) from None
+        kind = NotPredictionsError if isinstance(error, NotPredictionsError) else InputError
+        raise kind(error.problem, error.path or source.path, error.line) from None
     except MemoryError:
         raise
     except Exception as error:
-        problem = f"Adapter {adapter.name} {_crash(error)}. Check that the file is whole and in that format."
-        raise InputError(problem, source.path) from error
+        problem = f"Adapter {adapter.name} {crash(error)}. Check that the file is whole and in that format."
+        raise AdapterCrashError(problem, source.path) from error
     if not records:
         raise source.error(f"This {adapter.name} file holds no prediction. {CUT_SHORT}")
     return records
@@ -55,15 +68,22 @@ def read_claimed(source: Source, rivals: Sequence[Adapter], predictor: str | Non
             errors.append(error)
     if not readings:
         raise errors[0]
+    errors = [error for error in errors if not isinstance(error, NotPredictionsError)]
     best = max(readings, key=lambda records: (bool(records[0].predictor), bool(records[0].sequence)))
-    if errors or not all(_agree(records, best) for records in readings if records is not best):
+    if errors or not all(agree(records, best) for records in readings if records is not best):
         names = " and ".join(adapter.name for adapter in rivals)
         problem = f"{names} claim this file but read it differently. Choose one with --format."
         raise InputError(" ".join([problem, *map(str, errors)]), source.path)
     return best
 
 
-def _agree(records: list[Record], best: list[Record]) -> bool:
+def sole_predictor(adapters: Sequence[Adapter]) -> str | None:
+    """The one program that writes the format, if there is but one."""
+    predictors = {predictor for adapter in adapters for predictor in adapter.predictors}
+    return predictors.pop() if len(predictors) == 1 else None
+
+
+def agree(records: list[Record], best: list[Record]) -> bool:
     """A reading that only leaves out the predictor or the sequence does not disagree."""
     return len(records) == len(best) and all(
         (ours.id, ours.topology) == (theirs.id, theirs.topology)
@@ -71,8 +91,3 @@ def _agree(records: list[Record], best: list[Record]) -> bool:
         and canonical(ours.predictor) in ("", canonical(theirs.predictor))
         for ours, theirs in zip(records, best, strict=True)
     )
-
-
-def _crash(error: Exception) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"failed ({type(error).__name__}: {error}, at {frame.filename}:{frame.lineno})"

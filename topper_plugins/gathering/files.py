@@ -34,6 +34,8 @@ class InputFile:
         """The predictor that `NAME=` gives, or else the known name nearest the file in its path."""
         if name := self.given_name or split_off_predictor(self.path.name)[0]:
             return name
+        if self.path.name == "query.result.txt.fa":  # a TOPCONS2 result's consensus once more
+            return "topcons"
         if self.path.parent.name == "Homology":  # a TOPCONS2 result's nearest structure
             return "homology"
         names = (split_off_predictor(part)[0] for part in reversed(self.path.parts[:-1]))

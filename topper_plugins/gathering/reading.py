@@ -11,10 +11,11 @@ from attrs import Factory, define
 
 from dstheory.console import progress
 from topper_plugins.adapters import Adapter, Source, load_adapters
-from topper_plugins.gathering.claims import claimants, read_claimed
+from topper_plugins.gathering.claims import adapter_named, claimants, read_claimed, sole_predictor
 from topper_plugins.gathering.files import InputFile, find_files, open_source
 from topper_plugins.gathering.naming import Namer
 from topper_plugins.gathering.record import Record
+from topper_plugins.gathering.result_folders import name_result_folders
 from topper_plugins.gathering.sequences import is_fasta, read_fasta
 from topper_plugins.topology import InputError, NotPredictionsError
 from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
@@ -88,35 +89,21 @@ def read_inputs(
     exclude: Iterable[str | Path] = (),
 ) -> Reading:
     """Read each file once, and settle each record's predictor and id."""
-    reading = Reading(load_adapters(as_list(plugins)), skip_bad)
-    forced = _adapter_named(format, reading.adapters) if format else None
+    plugins = as_list(plugins)
+    reading = Reading(load_adapters(plugins), skip_bad)
+    forced = adapter_named(format, reading.adapters) if format else None
     given = read_fasta(open_source(Path(sequences))) if sequences else []
-    fastas, predictions, skipped = [given], [], defaultdict(list)
-    for file in progress(_files(inputs, exclude), "files"):
-        try:
-            records = _read_file(file, reading.adapters, forced)
-        except NotPredictionsError as error:
-            if file.folder:
-                skipped[error.problem.partition(". ")[0].rstrip(".")].append(str(file.path))
-            else:
-                reading.reject(error)
-            continue
-        except InputError as error:
-            reading.reject(error)
-            continue
-        if records[0].predictor:
-            predictions.append((file, records))
-        else:
-            fastas.append(records)
-    for reason, paths in skipped.items():
-        reading.note(f"{reason}. Skipped", paths)
+    found = _read_files(_files(inputs, exclude), reading, forced, plugins)
+    fastas = [given] + [records for _, records in found if not records[0].predictor]
+    predictions = [(file, records) for file, records in found if records[0].predictor]
 
     namer = Namer(fastas, given)
     reading.sequences = [record for records in fastas for record in records]
-    sequence_of = {record.id: record.sequence for record in reading.sequences}
     for file, records in predictions:
         namer.name(file, records)
         reading.records += records
+    name_result_folders(reading.sequences + reading.records)
+    sequence_of = {record.id: record.sequence for record in reading.sequences}
     for record in reading.records:
         sequence = sequence_of.get(record.id)
         if sequence and (record.sequence or sequence).rstrip("*") == sequence.rstrip("*"):
@@ -125,6 +112,33 @@ def read_inputs(
         names = ", ".join(map(str, as_list(inputs)))
         raise InputError(f"Found no prediction in {names}. `topper adapters` lists the formats.")
     return reading
+
+
+def _read_files(
+    files: list[InputFile], reading: Reading, forced: Adapter | None, plugins: Iterable[str | Path]
+) -> list[tuple[InputFile, list[Record]]]:
+    found, skipped = [], defaultdict(list)
+    for file in progress(files, "files"):
+        try:
+            found.append((file, _read_file(file, reading.adapters, forced)))
+        except InputError as error:
+            if file.folder and isinstance(error, NotPredictionsError):
+                skipped[error.problem.partition(". ")[0].rstrip(".")].append(str(file.path))
+            else:
+                reading.reject(error)
+    if skipped:
+        _refuse_broken_plugins(reading, plugins)
+    for reason, paths in skipped.items():
+        reading.note(f"{reason}. Skipped", paths)
+    return found
+
+
+def _refuse_broken_plugins(reading: Reading, plugins: Iterable[str | Path]) -> None:
+    loaded = {Path(adapter.origin).resolve() for adapter in reading.adapters}
+    for path in map(Path, plugins):
+        if path.resolve() not in loaded:
+            problem = "This plug-in is broken, and some files that may be its own were not read."
+            reading.reject(InputError(f"{problem} Mend it, or leave it out.", path))
 
 
 def _files(inputs: Inputs, exclude: Iterable[str | Path]) -> list[InputFile]:
@@ -141,24 +155,20 @@ def _in_folder(file: InputFile) -> bool:
     return file.folder is not None
 
 
-def _adapter_named(name: str, adapters: Sequence[Adapter]) -> Adapter:
-    by_name = {adapter.name: adapter for adapter in adapters}
-    if name not in by_name:
-        raise InputError(f"There is no format named {name}. Choose from {', '.join(by_name)}.")
-    return by_name[name]
-
-
 def _read_file(file: InputFile, adapters: Sequence[Adapter], forced: Adapter | None) -> list[Record]:
     """A file's predictions, or its sequences, which have no predictor."""
     source, predictor = open_source(file.path), file.named_predictor
     if source.text.isspace() or not source.text:
         return _read_empty(file, source)
+    if predictor == "homology" and file.path.name == "query.top":  # it can look like any other .top file
+        return read_claimed(source, [adapter_named("topcons2-homology", adapters)], predictor)
     rivals = claimants(source, adapters)
     if not rivals and is_fasta(source):
         return read_fasta(source)
     if not rivals and not (forced and not file.folder):
         raise _unclaimed(file, source)
-    records = read_claimed(source, [forced] if forced else rivals, predictor)
+    rivals = [forced] if forced else rivals
+    records, predictor = read_claimed(source, rivals, predictor), predictor or sole_predictor(rivals)
     for record in records:
         record.predictor = file.given_name or canonical(record.predictor or predictor or file.stem)
     return records

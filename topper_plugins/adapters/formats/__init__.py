@@ -1,1 +1,1 @@
-"""The built-in plug-ins: one module for each format, whose docstring is its manual."""
+"""The built-in adapters. Each module is a plug-in, except the `_` ones, which several of them share."""

@@ -17,10 +17,10 @@ EXAMPLE = """\
 # Scores for HMM: 'PRO_TMHMM_0.92b.hmg'
 
 one.prf
-Seq length: 68
+Seq length: 40
 Labeling:
-iiiiiiiiiiMMMMMMMMMMMMMMMMMMMMMooooooooooooooooooooooooooooo
-oooooooo
+iiiiiiiiiiMMMMMMMMMMMMMMMMMMMM
+Mooooooooo
 """
 
 _PLAIN = Letters(i="i", o="o", M="M")
@@ -30,7 +30,7 @@ _MODELS = {
     r"\bS_TMHMM": ("s-tmhmm", _PLAIN),
     "DGHMM_KR_21_multi": ("scampi-msa", scampi.LETTERS),
     r"DGHMM_KR_21(_single|\.hmg)": ("scampi-seq", scampi.LETTERS),
-    "NNZHMM_.*sigpep": ("spoctopus", octopus_top.LETTERS),
+    "NNZHMM_.{0,80}sigpep": ("spoctopus", octopus_top.LETTERS),
     "NNZHMM_": ("octopus", octopus_top.LETTERS),
 }
 PREDICTORS = [predictor for predictor, _ in _MODELS.values()]
@@ -44,14 +44,12 @@ def model_of(name: str) -> tuple[str | None, Letters]:
 def read(source: Source) -> Iterator[Prediction]:
     for run in source.records("# Scores for HMM:"):
         predictor, letters = model_of(run.find("HMM:(.*)", "model").text)
-        for record in run.records(r"^.+\n\s*Seq length:"):
-            length = int(record.find(r"Seq length:\s*(\d+)", "length").text)
-            labels = record.find(r"Labeling:((?:\s*^[ \t]*[^\s#]++[ \t]*$)*)", "labels")
+        for record in run.records(r"^[ \t]*+\S.*+\n\s*+Seq length:", inner="Labeling:"):
+            if record.text.count("Labeling:") > 1:
+                raise record.error("The record after this one has lost its `Seq length:` line. Restore it.")
+            labels = letters.read(record.block("Labeling:", "labels"), record.number("Seq length:", "length"))
             yield Prediction(
-                predictor=predictor,
-                protein=identifier(record.text),
-                labels=letters.read(labels, length),
-                line=record.line,
+                predictor=predictor, protein=identifier(record.text), labels=labels, line=record.line
             )
 
 

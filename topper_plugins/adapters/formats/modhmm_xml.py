@@ -20,9 +20,9 @@ EXAMPLE = f"""\
 <seq>
 <pure_seq_name_a>one.prf</pure_seq_name_a>
 <getScores>
-<seqlength>27</seqlength>
+<seqlength>40</seqlength>
 <labels>
-{"".join(f"<label>{label}</label>" for label in "iiiMMMMMMMMMMMMMMMMMMMMMooo")}
+{"".join(f"<label>{label}</label>" for label in "i" * 10 + "M" * 21 + "o" * 9)}
 </labels>
 </getScores>
 </seq>
@@ -33,9 +33,10 @@ EXAMPLE = f"""\
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for seq in xml_records(source, "hmms", "seq"):
+    text = source.text.replace("<label>", "").replace("</label>", "")  # an element a residue is slow to parse
+    for seq in xml_records(evolve(source, text=text), "hmms", "seq"):
         predictor, letters = model_of(seq.text("../../hmm_name"))
-        labels = evolve(seq.source, text=str(seq.node.xpath("string(getScores/labels)")))
+        labels = evolve(seq.source, text=seq.text("getScores/labels"))
         yield Prediction(
             predictor=predictor,
             protein=identifier(seq.text("pure_seq_name_a")),

@@ -5,7 +5,8 @@ The segments are helices in the `ALPHA-HELICAL` group and strands in the `BETA-B
 monotopic proteins do not cross the membrane. Sequences may be mature chains, numbered unlike UniProt's.
 """
 
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
@@ -32,10 +33,10 @@ _CROSSINGS = {"ALPHA-HELICAL": "M", "BETA-BARREL": "B"}
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    seen: Counter[str] = Counter()
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
     for entry in xml_records(source, "mptopo", "mptopoProtein"):
         name, sequence = entry.text("proteinName"), "".join(entry.text("sequence").split())
-        seen[name] += 1
+        number = numbers[name].setdefault(sequence, len(numbers[name]) + 1)
         group = str(entry.node.xpath("string(ancestor::group/name)")).upper()
         segments = [
             (segment.number("beginIndex"), segment.number("endIndex"), label)
@@ -46,7 +47,7 @@ def read(source: Source) -> Iterator[Prediction]:
         side = _SIDES.get(entry.node.findtext("nTerminal", "").strip().lower())
         yield Prediction(
             predictor="reference",
-            protein=name if seen[name] == 1 else f"{name} ({seen[name]})",  # species share protein names
+            protein=name if number == 1 else f"{name} ({number})",  # species share protein names
             aliases=tuple(filter(None, map(entry.node.findtext, ["uniprotNumber", "uniprotEntry"]))),
             sequence=sequence,
             labels=from_segments(entry.source, segments, len(sequence), side),
@@ -57,5 +58,9 @@ def read(source: Source) -> Iterator[Prediction]:
 @hookimpl
 def topper_adapters() -> Iterable[Adapter]:
     yield Adapter(
-        name="mptopo", sniff=lambda head: "<mptopo" in head, read=read, citation=CITATION, examples=[EXAMPLE]
+        name="mptopo",
+        sniff=re.compile(r"<mptopo[\s>]").search,
+        read=read,
+        citation=CITATION,
+        examples=[EXAMPLE],
     )

@@ -1,7 +1,8 @@
 """OCTOPUS and SPOCTOPUS `.top`: a `>id` line, then labels, wrapped or not.
 
 TOPCONS2 writes the same for each of its members, as one line without a header. Nothing in the file names
-the predictor, so its path must.
+the predictor, so its path must. A header with no labels before the next header is a failed run. The file
+gives no length, so a cut in a loop shows only against the sequence or another prediction.
 
 | Letters | Meaning |
 |---|---|
@@ -12,33 +13,30 @@ the predictor, so its path must.
 | `n`, `S` | signal peptide (SPOCTOPUS) |
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
-from topper_plugins.adapters.toolkit import Letters, fasta_records, first_records, identifier
+from topper_plugins.adapters.formats._label_records import first_letters, read_label_records
+from topper_plugins.adapters.toolkit import Letters
 
 LETTERS = Letters(i="irT", o="oRgG", M="M", S="nS")
 CITATION = "Viklund and Elofsson (2008), Bioinformatics 24:1662"
 EXAMPLE = """\
 >one
-iiiiiiiiiiMMMMMMMMMMMMMMMMMMMMMooooRRRRooooooooooooooooooooo
-oooooooo
+iiiiiiiiiiMMMMMMMMMMMMMMMMMMMMMooooRRRRo
 >two
 gggggggggggggggggggggggggggggg
 """
 
 
 def sniff(head: str) -> bool:
-    letters = "".join("".join(lines) for _, lines in first_records(head))
-    return (
-        LETTERS.resemble(letters) and bool(re.search("[iog]", letters)) and not re.search("[IJO]{2}", letters)
-    )
+    letters = first_letters(head)
+    has_loops = "i" in letters or "o" in letters or "g" in letters
+    return has_loops and LETTERS.resemble(letters) and not any(run in letters for run in ("II", "JJ", "OO"))
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for header, body in fasta_records(source):
-        yield Prediction(protein=identifier(header.text), labels=LETTERS.read(body), line=header.line)
+    return (prediction for _, prediction in read_label_records(source, LETTERS))
 
 
 @hookimpl
@@ -47,7 +45,7 @@ def topper_adapters() -> Iterable[Adapter]:
         name="octopus-top",
         sniff=sniff,
         read=read,
-        predictors=["octopus", "spoctopus"],
+        predictors=["octopus", "spoctopus", "philius", "polyphobius", "topcons"],
         citation=CITATION,
         examples=[EXAMPLE],
     )

@@ -1,27 +1,69 @@
-"""Phobius and PolyPhobius, long form."""
+"""The long form of Phobius and PolyPhobius, as text or as a saved web page.
+
+A record is `ID id`, rows of `FT key from to note`, and `//`. The keys `SIGNAL` and `TRANSMEM` and the notes
+`CYTOPLASMIC.` and `NON CYTOPLASMIC.` must cover the protein; the N-, H- and C-regions only divide the signal
+peptide. A record without rows is a failed run. Both programs write the same, so the path must name one.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
-from topper_plugins.adapters.toolkit import from_segments, identifier
+from topper_plugins.adapters.toolkit import CUT_SHORT, from_rows, identifier, page_text
 
-_LABELS = {"SIGNAL": "S", "TRANSMEM": "M", "NON CYTOPLASMIC": "o", "CYTOPLASMIC": "i"}
-_ROW = re.compile(r"FT\s+(\w+)\s+(\d+)\s+(\d+)[ \t]*([A-Z -]*)")
+PREDICTORS = ["phobius", "polyphobius"]
+CITATION = "Käll, Krogh and Sonnhammer (2004), Journal of Molecular Biology 338:1027"
+EXAMPLE = """\
+ID   one
+FT   DOMAIN        1     10       CYTOPLASMIC.
+FT   TRANSMEM     11     31
+FT   DOMAIN       32     40       NON CYTOPLASMIC.
+//
+ID   two
+FT   SIGNAL        1     20
+FT   REGION        1      4       N-REGION.
+FT   REGION        5     15       H-REGION.
+FT   REGION       16     20       C-REGION.
+FT   TOPO_DOM     21     60       NON CYTOPLASMIC.
+//
+"""
+
+_LABELS = {"SIGNAL": "S", "TRANSMEM": "M", "CYTOPLASMIC": "i", "NON CYTOPLASMIC": "o"}
+_ROW = re.compile(r"FT[ \t]++(\w++)[ \t]++(\d++)[ \t]++(\d++)[ \t]*+([^.\n]*+)")
+_KEYS = re.compile(r"FT[ \t]++(?:DOMAIN|TOPO_DOM|TRANSMEM|SIGNAL)[ \t]++\d++[ \t]++\d")
+_UNIPROT_LINE = re.compile(r"\n(?:AC|SQ)   |\d AA\.\n")
+_HEADER_ALONE = re.compile(r"\s*+ID   \S++\s*+")
+
+
+def sniff(head: str) -> bool:
+    return bool((_KEYS.search(head) and not _UNIPROT_LINE.search(head)) or _HEADER_ALONE.fullmatch(head))
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for record in source.records(r"^ID\s"):
-        record.find("^(//)", "closing //")
-        segments = [
-            (int(start), int(end), label)
-            for key, start, end, note in _ROW.findall(record.text)
-            if (label := _LABELS.get(key) or _LABELS.get(note.strip()))
+    for record in page_text(source).records(r"(?:^|(?<=//))[ \t]*+ID(?:[ \t]|$)", inner=_ROW.pattern):
+        header, _, rest = record.text.partition("\n")
+        table, closing, after = rest.partition("//")
+        found = _ROW.findall(table)
+        if not closing or len(found) != len(list(filter(str.strip, table.split("\n")))):
+            raise record.error(f"This record needs rows of `FT key from to`, then `//`. {CUT_SHORT}")
+        if _ROW.search(after):
+            raise record.error("The record after this one has lost its ID line. Restore it.")
+        rows = [
+            (key if key in _LABELS else note.rstrip(), start, end)
+            for key, start, end, note in found
+            if "-REGION" not in note
         ]
-        topology = from_segments(record, segments, segments[-1][1])
-        yield Prediction(protein=identifier(record.text[2:]), labels=topology, line=record.line)
+        topology = from_rows(record, rows, _LABELS) if found else None
+        yield Prediction(protein=identifier(header.lstrip()[2:]), labels=topology, line=record.line)
 
 
 @hookimpl
 def topper_adapters() -> Iterable[Adapter]:
-    yield Adapter(name="phobius-long", sniff=re.compile(r"^ID .*\s+FT ", re.M).search, read=read)
+    yield Adapter(
+        name="phobius-long",
+        sniff=sniff,
+        read=read,
+        predictors=PREDICTORS,
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

@@ -14,32 +14,33 @@ import re
 from collections.abc import Iterable, Iterator
 
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
-from topper_plugins.adapters.toolkit import Letters, fasta_records, first_records, identifier
+from topper_plugins.adapters.formats._label_records import first_letters, read_label_records
+from topper_plugins.adapters.toolkit import Letters
 
 LETTERS = Letters(i="IJi", o="Oo", M="Melxyab")
 CITATION = "Bernsel et al. (2008), PNAS 105:7177"
 EXAMPLE = """\
 >one
-IIIIJJJJJJJJJJJJMMMMMMMMMMMMMMMMMMMMlOOOOOOOOOOMMMMMMMMMMMMMMMMMMMMeJJJJJ
+JJJJJJJJJJMMMMMMMMMMMMMMMMMMMMlOOOOOOOOO
 >two
 oooooooooooooooooooooooooooooo
 """
 
 _COMMON_LETTERS = Letters(i="IJi", o="Oo", M="M")
-_LONE_HELIX_LETTER = re.compile("M(?<=[io]M)(?=[io])")
+_OCTOPUS_RUN = re.compile("[gSnrR]{2}")
 
 
 def sniff(head: str) -> bool:
-    letters = "".join("".join(lines) for _, lines in first_records(head))
-    return _COMMON_LETTERS.resemble(letters) and not re.search("[gSnrR]{2}", letters)
+    letters = first_letters(head)
+    return _COMMON_LETTERS.resemble(letters) and not _OCTOPUS_RUN.search(letters)
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for header, body in fasta_records(source):
-        labels = LETTERS.read(body)
-        if lone := _LONE_HELIX_LETTER.search(labels):
-            raise body.error(f"Residue {lone.end()} has a helix letter outside any helix. Correct it.")
-        yield Prediction(protein=identifier(header.text), labels=labels, line=header.line)
+    for body, prediction in read_label_records(source, LETTERS):
+        labels = str(prediction.labels)
+        if lone := next((labels.index(stray) + 2 for stray in ("iMi", "oMo") if stray in labels), None):
+            raise body.error(f"Residue {lone} has a helix letter outside any helix. Correct it.")
+        yield prediction
 
 
 @hookimpl

@@ -3,7 +3,15 @@
 from topper_plugins.adapters.source import CUT_SHORT
 from topper_plugins.adapters.toolkit.fasta import fasta_records, first_records, identifier
 from topper_plugins.adapters.toolkit.letters import Letters
-from topper_plugins.adapters.toolkit.segments import Segment, from_segments
+from topper_plugins.adapters.toolkit.pages import page_text
+from topper_plugins.adapters.toolkit.segments import (
+    Segment,
+    from_compact,
+    from_helices,
+    from_rows,
+    from_segments,
+    spans,
+)
 from topper_plugins.adapters.toolkit.xml import Element, xml_records
 
 __all__ = [
@@ -13,7 +21,12 @@ __all__ = [
     "Segment",
     "fasta_records",
     "first_records",
+    "from_compact",
+    "from_helices",
+    "from_rows",
     "from_segments",
     "identifier",
+    "page_text",
+    "spans",
     "xml_records",
 ]

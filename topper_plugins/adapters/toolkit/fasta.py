@@ -10,8 +10,9 @@ from topper_plugins.adapters.source import Source
 
 _FIRST_HEADER = re.compile(r"^[ \t]*>", re.MULTILINE)
 _RECORD = re.compile(r">(.*)\n?([^>]*)")  # a header may touch the record above, after `cat`
-_COMMENT = re.compile(r"#.*")
-_SNIFFED_RECORDS = 50
+_COMMENT = re.compile(r"(?:^[ \t]*+#(?![A-Za-z]{20})|#[# ]).*", re.MULTILINE)  # not a # among the letters
+_BANNER = re.compile(r"(?:\s*+(?:[-=*_]++|(?!.*?([A-Za-z])\1\1\1)\S++[ \t]++\S.*+)\n)*+")  # rules and prose
+_SNIFFED_RECORDS = 1000
 
 
 def identifier(header: str) -> str | None:
@@ -20,7 +21,8 @@ def identifier(header: str) -> str | None:
     >>> identifier("sp|P02945|BACR_HALSA Bacteriorhodopsin")
     'sp|P02945|BACR_HALSA'
     """
-    return next(iter(header.split(maxsplit=1)), None)
+    words = header.split(None, 1)
+    return words[0] if words else None
 
 
 def fasta_records(source: Source) -> Iterator[tuple[Source, Source]]:
@@ -29,14 +31,21 @@ def fasta_records(source: Source) -> Iterator[tuple[Source, Source]]:
     Text above the first header is a banner. A file without any header is one record.
     """
     text, path = source.text, source.path
-    first = _FIRST_HEADER.search(text)
+    first = ">" in text and _FIRST_HEADER.search(text)
     if not first:
-        yield Source("", path, source.line), Source(_COMMENT.sub("", text), path, source.line)
+        body = Source(_without_comments(text), path, source.line)
+        banner = _BANNER.match(body.text)
+        body = body.part(banner.end()) if banner else body
+        yield Source("", path, body.line), body
         return
     line = source.line + text.count("\n", 0, first.start())
-    for header, body in map(re.Match.groups, _RECORD.finditer(text, first.start())):
-        yield Source(header, path, line), Source(_COMMENT.sub("", body), path, line + 1)
-        line += 1 + body.count("\n")
+    for header, letters in map(re.Match.groups, _RECORD.finditer(text, first.start())):
+        yield Source(header, path, line), Source(_without_comments(letters), path, line + 1)
+        line += 1 + letters.count("\n")
+
+
+def _without_comments(text: str) -> str:
+    return _COMMENT.sub("", text) if "#" in text else text
 
 
 @lru_cache(maxsize=1)  # every sniffer asks about the same head in turn

@@ -1,0 +1,83 @@
+"""The result file that the OCTOPUS, TOPCONS and TOPCONS2 servers share."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from topper_plugins.adapters import Prediction, Source
+from topper_plugins.adapters.formats._label_records import FAILURE
+from topper_plugins.adapters.formats.octopus_top import LETTERS
+from topper_plugins.adapters.formats.topcons2_homology import aligned_labels
+from topper_plugins.adapters.toolkit import CUT_SHORT, identifier
+
+_ORDERS = (
+    ["SCAMPI-seq", "SCAMPI-msa", "PRODIV", "PRO", "OCTOPUS", "TOPCONS"],
+    ["TOPCONS", "OCTOPUS", "Philius", "PolyPhobius", "SCAMPI", "SPOCTOPUS"],
+)
+_UNFINISHED = [order[:count] for order in _ORDERS for count in range(len(order))]
+_BANNER = re.compile(r"^[ \t]*+(?:SP)?(OCTOPUS|TOPCONS2?) result file[ \t]*$", re.MULTILINE)
+_HEADING = " predicted topology:"
+_HOMOLOGUE = re.compile(r"\n[ \t]*+\d\w{3,7}:\s*+([-A-Za-z]++)")
+
+
+@lru_cache(maxsize=1)  # three sniffers ask in turn
+def server(head: str) -> str | None:
+    """`OCTOPUS`, `TOPCONS` or `TOPCONS2`: by the sections, or by the banner if the file ends before them."""
+    if "Sequence name:" in head and _HEADING in head:
+        if "Sequence number:" in head or f"Philius{_HEADING}" in head:
+            return "TOPCONS2"
+        return "TOPCONS" if f"TOPCONS{_HEADING}" in head or f"SCAMPI-seq{_HEADING}" in head else "OCTOPUS"
+    banner = " result file" in head and "\n>" not in head and _BANNER.search(head)
+    return banner[1] if banner else None
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    """Each section of each record. A TOPCONS2 record has the name of its folder, `seq_0`, as an alias."""
+    opening = "Sequence number:" if "Sequence number:" in source.text else "Sequence name:"
+    first: list[str] = []
+    for whole in source.records(opening, inner=_HEADING):
+        text, tables, _ = whole.text.partition("\nPredicted ")
+        record = Source(text, whole.path, whole.line)
+        sections = dict(_sections(record))
+        first = first or list(sections)
+        is_consensus_alone = first == list(sections) == ["TOPCONS"]  # as Rosetta's users keep it
+        if not sections or (list(sections) in _UNFINISHED and not tables and not is_consensus_alone):
+            raise record.error(f"This record lacks some of its predicted topologies. {CUT_SHORT}")
+        if whole.text.count("Sequence length:") > 1:
+            raise record.error(f"The record after this one has lost its `{opening}` line. Restore it.")
+
+        protein = identifier(record.find("Sequence name:(.*)", "name").text)
+        sequence = record.block("Sequence:", "sequence").unwrapped()
+        length = record.number("Sequence length:", "length")
+        if length not in (len(sequence), len(sequence.removesuffix("*"))):
+            raise record.error(f"The sequence has {len(sequence)} residues, not {length}. Correct it.")
+        aliases = (f"seq_{record.number(opening, 'number') - 1}",) if opening == "Sequence number:" else ()
+        found = [
+            ("scampi-msa" if name == "SCAMPI" else name, _labels(block, length), block.line)
+            for name, block in sections.items()
+        ]
+        if (hit := _HOMOLOGUE.search(text, text.rfind(_HEADING))) and len(hit[1]) == length:
+            found.append(("homology", aligned_labels(hit[1]), record.part(hit.start() + 1).line))
+        for name, labels, line in found:
+            yield Prediction(
+                predictor=name, protein=protein, sequence=sequence, labels=labels, aliases=aliases, line=line
+            )
+
+
+def _sections(record: Source) -> Iterator[tuple[str, Source]]:
+    seen = set()
+    for name, block in record.blocks(_HEADING):
+        if not name or name in seen:
+            raise block.error("This section has no name, or that of an earlier one. Correct it.")
+        seen.add(name)
+        yield name, block
+
+
+def _labels(block: Source, length: int) -> str | None:
+    if "***" not in block.text:
+        return LETTERS.read(block)
+    if FAILURE.match(block.text):
+        return None
+    if "***No TM-regions predicted***" in block.text:
+        return "U" * length
+    raise block.error(f"Expected labels but found {block.text.strip()[:80]!r}. {CUT_SHORT}")

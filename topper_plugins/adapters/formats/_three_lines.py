@@ -1,0 +1,70 @@
+"""Records of a `>id` line, a sequence and as many labels, in the three dialects that share this layout."""
+
+import re
+import string
+from collections.abc import Iterator
+from functools import lru_cache
+
+from topper_plugins.adapters import Source
+from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, fasta_records, first_records
+
+_ANY_LABELS = Letters(U="iI1oO2MHhSBbUL.")
+_TMBED_LABELS = Letters(U="ioHhBbS.")
+_RESIDUES = Letters(U=string.ascii_letters + "*")
+_NO_RESIDUES = Letters(U="ioIOJMSgnrR")
+_DEEPTMHMM_TYPE = re.compile(r"\s\|\s+(?:TM|SP\+TM|SP|GLOB|BETA)$")
+_DEEPTMHMM_LABELS = Letters(U="IOMSBP")
+_TURN = re.compile("H(?=h)|h(?=H)")
+_SNIFFED_RECORDS = 50
+_SHORTEST_LINE = 10
+
+
+@lru_cache(maxsize=1)  # three sniffers ask in turn
+def dialect(head: str) -> str | None:
+    """`deeptmhmm`, `tmbed` or `plain`; `None` for any other layout."""
+    records = first_records(head)
+    header, lines = records[0]
+    if _DEEPTMHMM_TYPE.search(header) and len(lines) > 1 and _DEEPTMHMM_LABELS.resemble(lines[-1]):
+        return "deeptmhmm"
+    if not header:  # one record, or several that `cat` has joined
+        is_letters = len(lines) > 1 and len(lines[0]) >= _SHORTEST_LINE and lines[0].rstrip("*").isalpha()
+        return _dialect_of(_labels(lines[:2]) or _labels(lines)) if is_letters else None
+    found = [_labels(lines) for _, lines in records[:_SNIFFED_RECORDS]]
+    return _dialect_of("".join(found)) if 2 * sum(map(bool, found)) >= len(found) else None
+
+
+def _dialect_of(labels: str) -> str | None:
+    if not labels:
+        return None
+    has_tmbed_letters = any(run in labels for run in ("HH", "hh", "BB", "bb", ".."))
+    has_others = any(run in labels for run in ("MM", "II", "OO", "UU", "11", "22", "LL"))
+    return "tmbed" if has_tmbed_letters and not has_others and _TMBED_LABELS.resemble(labels) else "plain"
+
+
+def _labels(lines: tuple[str, ...]) -> str:
+    """The second half of the lines, if that is labels and the first half a sequence."""
+    half = (len(lines) + 1) // 2
+    sequence, labels = "".join(lines[:half]), "".join(lines[half:])
+    is_long_enough = len(labels) >= min(len(sequence) - 1, _SHORTEST_LINE)  # unlike a wrapped sequence's tail
+    is_sequence = _RESIDUES.resemble(sequence) and not _NO_RESIDUES.resemble(sequence)
+    return labels if is_long_enough and _ANY_LABELS.resemble(labels) and is_sequence else ""
+
+
+def three_line_records(source: Source) -> Iterator[tuple[Source, str, Source]]:
+    """Each record's header, sequence and letters. Both may be wrapped, over as many lines."""
+    for header, body in fasta_records(source):
+        lines = body.lines
+        if not lines or len(lines) % 2:
+            raise header.error(f"This record needs a sequence and as many lines of labels. {CUT_SHORT}")
+        if len(lines) == 2 or (not header.text and _labels((lines[0].text, lines[1].text))):
+            for sequence, letters in zip(lines[::2], lines[1::2], strict=True):
+                yield header, sequence.unwrapped(), letters
+        else:
+            rows, turn = body.text.split("\n"), lines[len(lines) // 2].line - body.line
+            sequence = Source("\n".join(rows[:turn]), body.path, body.line)
+            yield header, sequence.unwrapped(), Source("\n".join(rows[turn:]), body.path, body.line + turn)
+
+
+def helix_joints(letters: str) -> tuple[int, ...]:
+    """The residues at which a helix starts straight after one that runs the other way, as in `HHhh`."""
+    return tuple(turn.end() + 1 for turn in _TURN.finditer(letters)) if "h" in letters else ()

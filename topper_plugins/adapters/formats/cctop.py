@@ -1,0 +1,65 @@
+"""CCTOP's XML: one `CCTOPItem`, or several in `CCTOPItems`.
+
+Each `Prediction` is a vote: HMMTOP, Memsat, Octopus, Philius, Phobius, Pro, Prodiv, Scampi (SCAMPI-seq),
+ScampiMsa and TMHMM. One without a `Region` is a failed run. `Topology` is the consensus, `cctop`, which never
+votes, and it is all that an item with `transmembrane="no"` gives.
+
+A `Region` has `from`, `to` and `loc`: `I`, `O`, `M`, `S`, or `L` for a re-entrant loop. The members see a
+protein without its signal peptide, so their labels are unknown there.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.toolkit import from_rows, identifier, xml_records
+
+CITATION = "Dobson, Reményi and Tusnády (2015), Nucleic Acids Research 43:W408"
+EXAMPLE = """\
+<?xml version="1.0"?>
+<CCTOPItem id="one" transmembrane="yes">
+<Sequence length="40"><Seq>MKRKSEEKRKLLIVALLGVLAILFVAGLLIADEPSTGDNE</Seq></Sequence>
+<Topology numTM="1">
+<Region from="1" to="10" loc="I"/><Region from="11" to="31" loc="M"/><Region from="32" to="40" loc="O"/>
+</Topology>
+<Predictions>
+<Prediction name="Scampi">
+<Region from="1" to="11" loc="I"/><Region from="12" to="31" loc="M"/><Region from="32" to="40" loc="O"/>
+</Prediction>
+</Predictions>
+</CCTOPItem>
+"""
+
+_LABELS = {"I": "i", "O": "o", "M": "M", "S": "S", "L": "R"}
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    for item in xml_records(source, "CCTOPItems?", "CCTOPItem"):
+        protein, sequence = identifier(item.node.get("id", "")), "".join(item.text("Sequence/Seq").split())
+        length = item.child("Sequence").node.get("length", str(len(sequence)))
+        if length not in (str(len(sequence)), str(len(sequence.removesuffix("*")))):
+            raise item.source.error(f"The sequence has {len(sequence)} residues, not {length}. Correct it.")
+        is_soluble = item.node.get("transmembrane") == "no"
+        consensus = item.node.find("Topology")
+        members = [(node.get("name"), node) for node in item.node.iterfind("Predictions/Prediction")]
+        for name, node in [("cctop", consensus), *members]:
+            regions = () if node is None else node.iterchildren("Region")
+            rows = [(r.get("loc", ""), r.get("from", ""), r.get("to", "")) for r in regions]
+            has_result = rows or (is_soluble and name == "cctop")
+            yield Prediction(
+                predictor="scampi-seq" if name == "Scampi" else name,
+                protein=protein,
+                sequence=sequence,
+                labels=from_rows(item.source, rows, _LABELS, int(length), gaps=True) if has_result else None,
+                line=item.source.line,
+            )
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="cctop",
+        sniff=lambda head: "<CCTOPItem" in head,
+        read=read,
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

@@ -1,0 +1,52 @@
+"""DeepTMHMM's `predicted_topologies.3line`: `>id | type`, the sequence, and as many labels.
+
+The type is `TM`, `SP+TM`, `SP`, `GLOB` or `BETA`.
+
+| Letters | Meaning |
+|---|---|
+| `I`, `O`, `M` | inside, outside, helix |
+| `S` | signal peptide |
+| `B` | strand of a barrel |
+| `P` | periplasm, which is the inside of a barrel's membrane |
+"""
+
+from collections.abc import Iterable, Iterator
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.formats._three_lines import dialect, three_line_records
+from topper_plugins.adapters.toolkit import Letters, identifier
+
+CITATION = "Hallgren et al. (2022), bioRxiv 2022.04.08.487609"
+EXAMPLE = """\
+>one | TM
+MKRKSEEKRKLLIVALLGVLAILFVAGLLIADEPSTGDNE
+IIIIIIIIIIMMMMMMMMMMMMMMMMMMMMMOOOOOOOOO
+>two | BETA
+MKKLLAVAAFADYTLGVRYDGNSWKLGAEYRF
+SSSSSSSSSSPPBBBBBBBOOOOBBBBBBBPP
+"""
+
+_LETTERS = Letters(i="IP", o="O", M="M", S="S", B="B")
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    for header, sequence, letters in three_line_records(source):
+        yield Prediction(
+            predictor="deeptmhmm",
+            protein=identifier(header.text),
+            sequence=sequence,
+            labels=_LETTERS.read(letters),
+            line=header.line,
+        )
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="deeptmhmm-3line",
+        sniff=lambda head: dialect(head) == "deeptmhmm",
+        read=read,
+        predictors=["deeptmhmm"],
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

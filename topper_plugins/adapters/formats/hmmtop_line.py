@@ -1,0 +1,40 @@
+"""HMMTOP's one-line form: `>HP: length name IN|OUT K`, then the first and last residue of K helices.
+
+The name may have spaces in it; its first word is the id.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.toolkit import from_helices, identifier, spans
+
+CITATION = "Tusnády and Simon (2001), Bioinformatics 17:849"
+SIDES = {"IN": "i", "OUT": "o"}
+EXAMPLE = """\
+>HP: 40 one with a description  IN   1   11   31
+>HP: 30 two OUT   0
+"""
+
+_ROW = r">HP:\s++(\d{1,9})\s((?:(?!>HP:).)*)(?<=\s)(IN|OUT)\s++(\d{1,9})((?:\s++\d++)*+)"
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    for line, (length, name, side, count, ends) in source.rows(
+        _ROW, r"^>|\s(?:IN|OUT)\s++\d", ">HP: 80 id IN 1 20 37"
+    ):
+        helices = spans(Source(ends, line.path, line.line), int(count))
+        topology = from_helices(line, helices, SIDES[side], int(length))
+        yield Prediction(predictor="hmmtop", protein=identifier(name), labels=topology, line=line.line)
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="hmmtop-line",
+        sniff=re.compile(r">HP:\s+\d").search,
+        read=read,
+        predictors=["hmmtop"],
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

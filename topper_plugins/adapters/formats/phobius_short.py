@@ -1,0 +1,53 @@
+"""The short form of Phobius and PolyPhobius, as text or as a saved web page.
+
+A row is an id, the number of helices, `Y` or `0` for a signal peptide, and a topology. In
+`n5-16c22/23o425-444i` the signal peptide is 1-22, 5-16 is its core, and the only helix is 425-444. The file
+gives no length, so the last loop runs to the end of the protein. The path must name the program.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.formats.phobius_long import CITATION, PREDICTORS
+from topper_plugins.adapters.toolkit import CUT_SHORT, from_compact, page_text
+
+EXAMPLE = """\
+SEQENCE ID                     TM SP PREDICTION
+one                             1  0 i11-31o
+two                             0  Y n5-15c20/21o
+"""
+
+_HEADING = re.compile(r"ID\s++TM\s++SP\s++PREDICTION")
+_ROW_END = re.compile(
+    r"[ \t](?:0[ \t]++|Y[ \t]++n\d++-\d++c\d++/\d++)[io](?:\d++-\d++[io])*+[ \t]*+(?:$|<)", re.M
+)
+_ROW = r"(\S++)(?>.*?\s(\d{1,9})\s++([Y0])\s++(?=[nio]))(?:n\d+-\d+c(\d{1,9})/\d+)?(\S++)"
+_HINT = r"\s\d++\s++[Y0](?:\s++\S++)?$|\s[Y0]\s++[nio]\d|[\s\d][io]$"
+
+
+def sniff(head: str) -> bool:
+    has_flag = " 0" in head or " Y" in head or "\t" in head  # spares other files the slow search
+    return bool(_HEADING.search(head) or (has_flag and _ROW_END.search(head)))
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    for line, (protein, count, has_signal, signal_end, text) in page_text(source).rows(
+        _ROW, _HINT, "id 1 Y n5-16c22/23o425-444i"
+    ):
+        if (has_signal == "Y") != bool(signal_end):
+            raise line.error(f"The SP column and the topology disagree about a signal peptide. {CUT_SHORT}")
+        topology = from_compact(line, text, int(count), signal_end=int(signal_end or 0))
+        yield Prediction(protein=protein, labels=topology, open_ended=True, line=line.line)
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="phobius-short",
+        sniff=sniff,
+        read=read,
+        predictors=PREDICTORS,
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

@@ -1,0 +1,80 @@
+"""UniProt's JSON, one entry or `{"results": [...]}`: known topologies, for `--reference`.
+
+The features `Transmembrane`, `Signal`, `Intramembrane` and `Topological domain` are read as in UniProt's
+text. An entry goes by its accessions or its name. A download of some fields only may lack the length.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
+from topper_plugins.adapters.formats._uniprot import CITATION, Entry, Feature, references
+from topper_plugins.adapters.toolkit import CUT_SHORT
+
+EXAMPLE = """\
+{"primaryAccession": "one", "features": [
+  {"type": "Topological domain", "description": "Cytoplasmic",
+   "location": {"start": {"value": 1}, "end": {"value": 10}}},
+  {"type": "Transmembrane", "description": "Helical",
+   "location": {"start": {"value": 11}, "end": {"value": 31}}}],
+ "sequence": {"value": "MKRKSEEKRKLLIVALLGVLAILFVAGLLIADEPSTGDNE", "length": 40}}
+"""
+
+_KEYS = {
+    "Transmembrane": "TRANSMEM",
+    "Topological domain": "TOPO_DOM",
+    "Signal": "SIGNAL",
+    "Intramembrane": "INTRAMEM",
+}
+_OPENING = re.compile(r'(?:\[\s*+)?\{\s*+(?:"|\Z)')
+
+
+def read(source: Source) -> Iterator[Prediction]:
+    return references(source, _entries(source))
+
+
+def _entries(source: Source) -> Iterator[Entry]:
+    """`cat` may have joined several documents."""
+    place, counted, end = source.part(0, 0), 0, 0
+    while opening := _OPENING.search(source.text, end):
+        start = opening.start()
+        place, counted = Source("", source.path, place.line + source.text.count("\n", counted, start)), start
+        try:
+            document, end = json.JSONDecoder().raw_decode(source.text, start)
+            entries = document if isinstance(document, list) else document.get("results", [document])
+            yield from (_entry(place, entry) for entry in entries)
+        except json.JSONDecodeError as error:
+            raise source.part(error.pos).error(f"Broken JSON: {error.msg}. {CUT_SHORT}") from None
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+            raise place.error(f"This is not a UniProt entry ({error!r:.80}). Download it again.") from None
+
+
+def _entry(place: Source, entry: dict[str, Any]) -> Entry:
+    ids = [entry["primaryAccession"], entry.get("uniProtkbId"), *entry.get("secondaryAccessions", [])]
+    sequence = entry.get("sequence", {})
+    residues = str(sequence.get("value", ""))
+    length = int(sequence.get("length", len(residues)))
+    features = [found for feature in entry.get("features", []) if (found := _feature(feature))]
+    return Entry(place, [str(ids[0]), *map(str, filter(None, ids[1:]))], residues or None, length, features)
+
+
+def _feature(feature: dict[str, Any]) -> Feature | None:
+    if feature["type"] not in _KEYS or (location := feature["location"]).get("sequence"):  # or on an isoform
+        return None
+    start, end = location["start"], location["end"]
+    if "UNKNOWN" in (start.get("modifier"), end.get("modifier")):
+        return None
+    return int(start["value"]), int(end["value"]), _KEYS[feature["type"]], str(feature.get("description", ""))
+
+
+@hookimpl
+def topper_adapters() -> Iterable[Adapter]:
+    yield Adapter(
+        name="uniprot-json",
+        sniff=re.compile(r'"primaryAccession"\s*:').search,
+        read=read,
+        citation=CITATION,
+        examples=[EXAMPLE],
+    )

@@ -1,0 +1,43 @@
+"""Gives one id to everything in a `seq_N` folder of a TOPCONS2 result.
+
+Its files may call the protein `query`, nothing, or the name from someone else's cached run.
+"""
+
+import os
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from topper_plugins.gathering.record import Record
+
+_FOLDER = re.compile(r"seq_\d+")
+_DEPTHS = {"seq.fa": 0, "query.result.txt": 0, "query.top": 1, "topcons.top": 1}
+
+
+def name_result_folders(records: list[Record]) -> None:
+    """The id comes from the job's summary, else from within the folder, else from the folder's name."""
+    folders: dict[Path, list[Record]] = defaultdict(list)
+    for record in records:
+        if (depth := _DEPTHS.get(record.path.name)) is not None and "seq_" in str(record.path):
+            folder = record.path.absolute().parents[depth]
+            if _FOLDER.fullmatch(folder.name):
+                folders[folder].append(record)
+    if not folders:
+        return
+    summaries = {(r.path, alias): r for r in records if r.format == "topcons2" for alias in r.aliases}
+    summaries_by_folder = {path.absolute().parent / alias: r for (path, alias), r in summaries.items()}
+    namesakes, root = Counter(folder.name for folder in folders), os.path.commonpath(list(folders))
+    for folder, members in folders.items():
+        fallback = folder.name if namesakes[folder.name] == 1 else folder.relative_to(root).as_posix()
+        _name(members, summaries_by_folder.get(folder), folder.name, fallback)
+
+
+def _name(members: list[Record], summary: Record | None, folder_name: str, fallback: str) -> None:
+    sequences = {member.sequence for member in members if member.sequence}
+    if len(sequences) > 1:
+        return
+    names = [member.id for member in members if member.id != folder_name and not member.id_is_guessed]
+    if summary and sequences <= {summary.sequence}:
+        names = [summary.id]
+    for member in members:
+        member.id, member.id_is_guessed = names[0] if names else fallback, not names
