@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 
 from dstheory.errors import EvidenceError
 from dstheory.frame import Key
-from dstheory.mass import Mass
+from dstheory.mass import Mass, unpack
 from dstheory.networks.transfer import extend, marginalise
 from dstheory.networks.variables import Variable, distinct, frame_of, variables_of
 from dstheory.numbers import Value
@@ -61,21 +63,13 @@ class Network:
         self._check_known(variables)
         frame = frame_of(variables)
         kept = {variable.name for variable in variables}
-        steps = {name: step for step, name in enumerate(_elimination_order(self.masses, kept))}
-        buckets: list[list[Mass]] = [[] for _ in steps] + [[frame.vacuous()]]
-
-        def put(mass: Mass) -> None:
-            """Keep a mass until the first of its variables is removed."""
-            due = (steps.get(variable.name, len(steps)) for variable in variables_of(mass.frame))
-            buckets[min(due, default=len(steps))].append(mass)
-
-        for mass in self.masses:
-            put(mass)
-        for name, step in steps.items():
-            joint = _joint(buckets[step])
-            buckets[step].clear()
-            put(marginalise(joint, [other for other in variables_of(joint.frame) if other.name != name]))
-        answer = marginalise(_joint(buckets[-1]), frame)
+        pool = _Pool(_elimination_order(self.masses, kept))
+        for mass in (*self.masses, frame.vacuous()):
+            pool.put(mass)
+        for name in pool.steps:
+            joint = _joint(pool.take(name))
+            pool.put(marginalise(joint, [other for other in variables_of(joint.frame) if other.name != name]))
+        answer = marginalise(_joint(pool.rest()), frame)
         return answer.normalise() if normalise else answer
 
     def conflict(self) -> Value:
@@ -89,6 +83,35 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<Network of {len(self.masses)} masses on {len(self._variables)} variables>"
+
+
+class _Pool:
+    """Masses that wait for the first of their variables to be removed.
+
+    A probability distribution on one variable is handed out earlier, with the first mass that shares the
+    variable. Without it, the rows of a conditional table would multiply into countless focal sets.
+    """
+
+    def __init__(self, order: Iterable[str]) -> None:
+        self.steps = {name: step for step, name in enumerate(order)}
+        self._waiting: dict[str | None, list[Mass]] = defaultdict(list)
+        self._distributions: dict[str, list[Mass]] = defaultdict(list)
+
+    def put(self, mass: Mass) -> None:
+        names, (_, _, [table]) = list(_scope([mass])), unpack([mass])
+        if len(names) == 1 and max(table.sizes(), default=0) <= 1:
+            self._distributions[names[0]].append(mass)
+        else:
+            due = min(self.steps.keys() & names, key=self.steps.__getitem__, default=None)
+            self._waiting[due].append(mass)
+
+    def take(self, name: str) -> list[Mass]:
+        """The masses to combine when a variable is removed."""
+        masses = self._waiting.pop(name, [])
+        return masses + [mass for one in [name, *_scope(masses)] for mass in self._distributions.pop(one, [])]
+
+    def rest(self) -> list[Mass]:
+        return [*chain(*self._waiting.values(), *self._distributions.values())]
 
 
 def _scope(masses: Iterable[Mass]) -> dict[str, Variable]:

@@ -113,6 +113,18 @@ def test_conditional_tables_and_a_prior_give_bayes_s_answer():
     assert network.observe({B: 1}).query(A)[1] == Fraction(2, 13)  # 0.009 / (0.009 + 0.0495)
 
 
+def test_a_conditional_table_of_many_rows():
+    causes = [Variable(f"cause {n}", range(3)) for n in range(4)]
+    priors = [cause.mass({0: 0.5, 1: 0.25, 2: 0.25}) for cause in causes]
+    table = [
+        if_then(dict(zip(causes, row, strict=True)), A.mass({1: sum(row) / 8, 0: 1 - sum(row) / 8}))
+        for row in product(*causes)
+    ]
+    network = Network(table + priors)
+    assert network.query(A)[1] == Fraction(3, 8)
+    assert network.query(causes[0]) == priors[0]
+
+
 def test_a_rule_needs_all_its_conditions():
     network = Network([if_then({A: 1, C: {0, 1}}, {B: 0, D: 1}, reliability=0.8)])
     assert network.observe({A: 1, C: 1}).query(D, B)[1, 0] == Fraction(4, 5)
@@ -129,6 +141,11 @@ def test_variables_with_the_same_labels_are_not_confused():
     assert A.categorical(0) != B.categorical(0)
     with pytest.raises(EvidenceError):
         combine([ProductFrame([A, B]).vacuous(), ProductFrame([B, A]).vacuous()])
+
+
+def test_a_variable_with_one_value():
+    constant = Variable("constant", ["only"])
+    assert Network([constant.vacuous()]).query(constant)["only"] == 1
 
 
 def test_a_network_pickles():
