@@ -77,9 +77,7 @@ class EvidentialClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore
         ranked = -np.sort(-beliefs, axis=1)
         is_needed = ranked.cumsum(axis=1) - ranked < belief
         weakest = np.where(is_needed, ranked, np.inf).min(axis=1)
-        numbers = Arrays(weakest.shape)
-        chosen = [numbers.at_least(column, weakest) for column in beliefs.T]
-        return numbers.choose(self.frame_, chosen)  # type: ignore[no-any-return]
+        return Arrays(weakest.shape).choose(self.frame_, list(beliefs.T), weakest)  # type: ignore[no-any-return]
 
     def _per_class(self, X: Any, query: Callable[[Mass], Mapping[Any, Array]]) -> Array:
         check_is_fitted(self)

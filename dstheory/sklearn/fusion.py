@@ -11,6 +11,7 @@ from sklearn.utils import Bunch, indexable
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import _check_sample_weight, validate_data
 
+from dstheory.errors import EvidenceError
 from dstheory.mass import Mass
 from dstheory.numbers.floats import Array
 from dstheory.sklearn.base import EvidentialClassifier
@@ -52,13 +53,16 @@ class EvidentialFusionClassifier(EvidentialClassifier, _BaseHeterogeneousEnsembl
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit the members and the trust in them. X reaches the members as it is; `groups` goes to `cv`.
 
-        `sample_weight` counts towards the trust, and in every member whose `fit` takes it.
+        `sample_weight` counts towards the trust, and in every member whose `fit` takes it. The others see
+        repeated rows if the weights are whole numbers that average 10 at most, else each row above 0 once.
         """
         members = {name: one for name, one in zip(*self._validate_estimators(), strict=True) if one != "drop"}
         validate_data(self, X, y, skip_check_array=True)
         truth = self._learn_classes(y)
         X, y = indexable(X, self.classes_[truth])
         item_weights = _check_sample_weight(sample_weight, y, dtype=float, ensure_non_negative=True)
+        if len(np.unique(truth[item_weights > 0])) < 2:
+            raise EvidenceError("Fewer than two classes have a weight above zero. Correct sample_weight.")
         weights = None if sample_weight is None else item_weights
 
         parallel = Parallel(n_jobs=self.n_jobs)

@@ -14,12 +14,15 @@ from sklearn.utils.validation import has_fit_parameter
 from dstheory.errors import EvidenceError
 from dstheory.numbers.floats import Array
 
+MAX_MEAN_COPIES = 10
+
 
 def fitted(member: Any, X: Any, y: Array, weights: Array | None, rows: Array | None = None) -> Any:
-    """A copy of the member, fitted to some rows. One that takes no weights is spared the rows of weight 0."""
+    """A copy of the member, fitted to some rows or to all."""
     keyword = _weight_keyword(member)
     if weights is not None and not keyword:
-        rows = np.flatnonzero(weights) if rows is None else rows[weights[rows] > 0]
+        rows = np.arange(len(y)) if rows is None else rows
+        rows = rows.repeat(_copies(weights)[rows])
     if rows is not None:
         X, y = _take(member, X, rows, rows), y[rows]
         weights = None if weights is None else weights[rows]
@@ -56,6 +59,12 @@ def _scores_pairs(member: Any) -> bool:
     """Whether its scores are for pairs of classes, as a support vector machine's may be."""
     settings = getattr(member, "best_estimator_", member).get_params()
     return any(name.endswith("decision_function_shape") and settings[name] == "ovo" for name in settings)
+
+
+def _copies(weights: Array) -> Array:
+    """How often a member that takes no weights sees each row: by its weight if those are counts."""
+    are_counts = weights.mean() <= MAX_MEAN_COPIES and not (weights % 1).any()
+    return (weights if are_counts else weights > 0).astype(int)
 
 
 def _weight_keyword(member: Any) -> str | None:

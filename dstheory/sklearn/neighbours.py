@@ -21,7 +21,7 @@ MAX_TREE_FEATURES = 8
 """With more features, comparing all pairs is faster than a k-d tree."""
 
 MAX_TUNING_ITEMS = 5000
-FAINTEST = 200
+FAINTEST = 20
 """The strongest neighbour's support is never below exp(-FAINTEST), so a far item still has a best class."""
 
 SPREAD_PENALTY, PENALTY = 10.0, 1.0

@@ -65,7 +65,7 @@ def learn_trust(opinions: Array, truth: Array, item_weights: Array) -> tuple[lis
 
     start, highest = np.zeros(sum(sizes)), np.full(sum(sizes), MAX_WEIGHT)
     unpack(highest)[1][:, range(confused), range(confused)] = 0  # no class is confused with itself
-    best = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, highest), tol=1e-12)
+    best = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, highest), tol=1e-15)
     slopes, confusions, prior = unpack(best.x)
     return list(map(Trust, slopes, confusions)), prior
 

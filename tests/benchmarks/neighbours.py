@@ -44,6 +44,22 @@ def compare(X, y):
     return *errors, *fits, *predicts, theirs / ours
 
 
+def bulk(X, y):
+    """The times of predicting 100,000 items."""
+    X, random = StandardScaler().fit_transform(X), np.random.default_rng(0)
+    items = random.choice(X, 100_000) + random.normal(0, 0.2, (100_000, X.shape[1]))
+    models = EvidentialKNeighborsClassifier().fit(X, y), EkNN().fit(X, y)
+    times = []
+    for model in models * 2:
+        start = time.process_time()
+        model.predict(items)
+        times.append(1000 * (time.process_time() - start))
+    ours, theirs = min(times[::2]), min(times[1::2])
+    return ours, theirs, theirs / ours
+
+
 if __name__ == "__main__":
     headers = ["data", "error %", "evtools", "fit ms", "evtools", "predict ms", "evtools", "times as fast"]
     print(tabulate([(name, *compare(*data)) for name, data in DATA.items()], headers, floatfmt=".2f"))
+    headers = ["100,000 items", "predict ms", "evtools", "times as fast"]
+    print(tabulate([(name, *bulk(*data)) for name, data in DATA.items()], headers, floatfmt=".1f"))

@@ -48,9 +48,10 @@ def score(model, data):
     "model",
     [
         Fusion([("ridge", RidgeClassifier()), ("tree", DecisionTreeClassifier(random_state=0))], cv=2),
+        Fusion([("line", LogisticRegression()), ("near", KNeighborsClassifier())]),
         Neighbours(),
     ],
-    ids=["fusion", "neighbours"],
+    ids=["fusion of scores", "fusion without weights", "neighbours"],
 )
 def test_passes_the_estimator_checks(model):
     results = check_estimator(model, on_fail=None)
