@@ -1,6 +1,6 @@
 """Evidence about a real quantity: masses on intervals, their combination and the probability box."""
 
 from dstheory.intervals.box import Bounds, ProbabilityBox
-from dstheory.intervals.masses import IntervalMass, aligned, combine, conflict
+from dstheory.intervals.masses import IntervalMass, combine, conflict
 
-__all__ = ["Bounds", "IntervalMass", "ProbabilityBox", "aligned", "combine", "conflict"]
+__all__ = ["Bounds", "IntervalMass", "ProbabilityBox", "combine", "conflict"]

@@ -19,6 +19,7 @@ Span: TypeAlias = tuple[Point, Point]
 
 EVERYWHERE: Span = (-math.inf, math.inf)
 MAX_POINTS = 25_000
+COARSEN = "Round the intervals outwards, to fewer end points."
 
 
 class Line:
@@ -26,7 +27,7 @@ class Line:
 
     def __init__(self, points: Iterable[Point]) -> None:
         self.points = tuple(sorted(set(points)))
-        check_size(len(self.points), MAX_POINTS, "distinct end points", "Round the intervals outwards.")
+        check_size(len(self.points), MAX_POINTS, "distinct end points", COARSEN)
         self.frame = Frame(range(2 * len(self.points) - 1))
 
     def place(self, point: Point) -> int:

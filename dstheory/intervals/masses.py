@@ -7,16 +7,17 @@ from itertools import accumulate
 from typing import Any, Self
 
 from dstheory import rules
-from dstheory.errors import EvidenceError, check_size
+from dstheory.errors import EvidenceError, TooLargeError, check_size
 from dstheory.intervals.box import Bounds, ProbabilityBox
-from dstheory.intervals.line import EVERYWHERE, Line, Point, Span, describe, read_span, runs, stretch
-from dstheory.mass import Mass
+from dstheory.intervals.line import COARSEN, EVERYWHERE, Line, Point, Span, describe, read_span, runs, stretch
+from dstheory.mass import Mass, unpack
+from dstheory.mass.display import MOST_SHOWN
 from dstheory.numbers import Table, Value, read_masses
 
 COUNTING_RULES = ("deng", "zhang")
 """These count the labels in a set, which for an interval would depend on where the others happen to end."""
 
-MAX_COMBINED_POINTS = 4000
+MAX_COMBINED_POINTS = 10_000
 
 
 class IntervalMass:
@@ -63,7 +64,12 @@ class IntervalMass:
 
     def items(self) -> list[tuple[tuple[Span, ...], Value]]:
         """Each focal set, as the intervals it is made of, and its mass. Few rules make more than one."""
-        return sorted((self._line.spans(mask), value) for mask, value in self._mass.by_mask().items())
+        _, numbers, [table] = unpack([self._mass])  # by_mask would spend its time sorting by labels
+        total, cells = table.total(), table.cells
+        return [
+            (self._line.spans(mask), numbers.value(cells[mask], total))
+            for mask in sorted(cells, key=lambda mask: list(runs(mask)))
+        ]
 
     def __getitem__(self, key: Any) -> Value:
         """The mass of an interval, of `...`, or of the empty set `()`."""
@@ -71,6 +77,9 @@ class IntervalMass:
             return self._mass[()]
         low, high = read_span(key, self.within)
         return self._mass[self._line.between(at_least=low, at_most=high)]
+
+    def __len__(self) -> int:
+        return len(self._mass)
 
     def __iter__(self) -> Iterator[tuple[Span, ...]]:
         return (spans for spans, _ in self.items())
@@ -134,12 +143,9 @@ class IntervalMass:
         return self._on(line) == other._on(line)
 
     def __repr__(self) -> str:
+        if len(self) > MOST_SHOWN:
+            return f"<IntervalMass of {len(self):,} focal sets>"
         return "IntervalMass(" + ", ".join(f"{describe(spans)}: {mass}" for spans, mass in self.items()) + ")"
-
-
-def aligned(sources: Iterable[IntervalMass]) -> list[Mass]:
-    """The sources as ordinary masses on one frame of points and gaps, such as `plots.conflict` takes."""
-    return _on_one_line(sources)[1]
 
 
 def combine(sources: Iterable[IntervalMass], rule: Any = "dempster", **options: Any) -> IntervalMass:
@@ -150,16 +156,6 @@ def combine(sources: Iterable[IntervalMass], rule: Any = "dempster", **options: 
     """
     if rule in COUNTING_RULES:
         raise EvidenceError(f"The rule {rule!r} counts labels, which intervals lack. Try 'murphy' or 'pcr6'.")
-    line, masses = _on_one_line(sources)
-    return IntervalMass._of(line, rules.combine(masses, rule, **options))
-
-
-def conflict(sources: Iterable[IntervalMass]) -> Value:
-    """K, the mass of the choices of one interval from each source that have no point in common."""
-    return rules.conflict(aligned(sources))
-
-
-def _on_one_line(sources: Iterable[IntervalMass]) -> tuple[Line, list[Mass]]:
     sources = list(sources)
     if not sources or not all(isinstance(source, IntervalMass) for source in sources):
         raise EvidenceError("Give a list of one or more IntervalMass objects.")
@@ -167,5 +163,14 @@ def _on_one_line(sources: Iterable[IntervalMass]) -> tuple[Line, list[Mass]]:
         found = " and ".join(describe([span]) for span in ranges)
         raise EvidenceError(f"The sources lie within {found}. Give them all the same `within`.")
     line = Line(point for source in sources for point in source._line.points)
-    check_size(len(line.points), MAX_COMBINED_POINTS, "distinct end points", "Round the intervals outwards.")
-    return line, [source._on(line) for source in sources]
+    check_size(len(line.points), MAX_COMBINED_POINTS, "distinct end points", COARSEN)
+    masses = [source._on(line) for source in sources]
+    try:
+        return IntervalMass._of(line, rules.combine(masses, rule, **options))
+    except TooLargeError:
+        raise TooLargeError(f"These sources have too many intervals for this rule. {COARSEN}") from None
+
+
+def conflict(sources: Iterable[IntervalMass]) -> Value:
+    """K, the mass of the choices of one interval from each source that have no point in common."""
+    return combine(sources, "conjunctive")[()]
