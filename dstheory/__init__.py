@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dstheory import decisions, measures
+from dstheory import decisions, evidence, intervals, measures, networks, plots
 from dstheory.errors import EvidenceError, OrderingError, TooLargeError, TotalConflictError
 from dstheory.frame import Subset
 from dstheory.mass import Frame, Mass
@@ -59,11 +59,15 @@ __all__ = [
     "conflict",
     "decisions",
     "decombine",
+    "evidence",
     "fraction_text",
     "hookimpl",
+    "intervals",
     "measures",
     "named_rules",
+    "networks",
     "parse_fraction",
+    "plots",
     "parse_table",
     "read_table",
     "render",
