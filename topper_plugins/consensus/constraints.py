@@ -149,13 +149,14 @@ def no_such_protein(name: str, ids: Iterable[str]) -> str:
 def demanded_labels(protein: Protein, constraints: Sequence[Constraint]) -> str:
     """The label that each residue must have, or a blank; nothing if there is no constraint.
 
-    >>> demanded_labels(Protein("P1", 8, None, {}), [Constraint("P1", 3, 5, "M"), Constraint("P1", -1, -1, "o")])
+    >>> constraints = [Constraint("P1", 3, 5, "M"), Constraint("P1", -1, -1, "o")]
+    >>> demanded_labels(Protein("P1", 8, None, {}), constraints)
     '  MMM  o'
     """
     labels = bytearray(b" " * protein.length if constraints else b"")
     for constraint in sorted(constraints, key=lambda constraint: constraint.label != "S"):
         (start, end), label = constraint.span(protein.length), constraint.label.encode()
-        if (end, label, labels[:1]) == (1, b"o", b"S"):
+        if (end, label) == (1, b"o") and labels.startswith(b"S"):
             continue  # what follows a signal peptide is outside
         if labels[start - 1 : end].translate(None, b" " + label):
             rivals = (other for other in constraints if _contradict(constraint, other, protein.length))

@@ -53,24 +53,26 @@ class PaperMethod:
     def decide(self, protein: Protein) -> Consensus:
         """The consensus. Its reliability is the mean pignistic probability of the residues' classes."""
         predictors = tuple(protein.votes)
-        classes, certainty = "", 0.0
+        classes, certainty, profile = "", 0.0, b""
         for pattern, length in _stretches(protein):
-            decision, probability = self._verdict(predictors, pattern)
+            decision, probability, helix_percent = self._verdict(predictors, pattern)
             classes += decision * length
             certainty += probability * length
+            profile += helix_percent * length
         rough = Topology(
             re.sub("M+", lambda run: run[0] if self._is_helix(run) else "U" * len(run[0]), classes)
         )
         topology = Topology.alternating(protein.length, rough.n_terminus or "i", rough.helices)
-        return Consensus(protein, topology, certainty / protein.length)
+        return Consensus(protein, topology, certainty / protein.length, helix_profile=profile)
 
     def _is_helix(self, run: re.Match[str]) -> bool:
         return len(run[0]) > self._threshold
 
-    def _weigh(self, predictors: tuple[str, ...], pattern: bytes) -> tuple[str, float]:
+    def _weigh(self, predictors: tuple[str, ...], pattern: bytes) -> tuple[str, float, bytes]:
         evidence = self._combine(predictors, pattern)
         decision = evidence.decision if pattern.strip(b"\3") else "U"
-        return decision, float(max(evidence.combined.betp().values()))
+        betp = evidence.combined.betp()
+        return decision, float(max(betp.values())), bytes([round(100 * betp["M"])])
 
     def _combine(self, predictors: tuple[str, ...], pattern: bytes) -> ResidueEvidence:
         masses = {name: self._mass(name, vote) for name, vote in zip(predictors, pattern, strict=True)}

@@ -10,13 +10,17 @@ from topper_plugins.topology import Protein, Topology
 
 @frozen
 class Consensus:
-    """One protein's consensus topology, with a reliability from 0 to 1."""
+    """One protein's consensus topology, with a reliability from 0 to 1.
+
+    `helix_profile` has a number for each residue: its probability of lying in a helix, in percent.
+    """
 
     protein: Protein = field(repr=lambda protein: repr(protein.id))
     topology: Topology
     reliability: float
     helix_reliabilities: tuple[float, ...] = ()
     notes: tuple[str, ...] = ()
+    helix_profile: bytes = field(default=b"", repr=False)
 
 
 @frozen(repr=False)

@@ -21,7 +21,7 @@ _HOW_TO_READ = (
 
 
 def render_explanation(explanation: Explanation, to: str = "text") -> str:
-    """The explanation as `text` or `svg`, or its residue's evidence as a `csv` table for `dstheory verify`."""
+    """The explanation as `text` or `svg`, or its residue's evidence as `csv` for `dstheory verify`."""
     return writer_for(to, EXPLANATION_FORMATS)(explanation)
 
 

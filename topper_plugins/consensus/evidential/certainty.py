@@ -47,10 +47,11 @@ class Certainty:
     def signal_room(self) -> Ints:
         """For each protein, where a signal peptide must have ended."""
         taken = np.append(np.flatnonzero(is_any(self._labels, "iMo")), len(self._labels))
-        return np.minimum(taken[np.searchsorted(taken, self._strip.start + 1)], self._strip.end - 1)
+        first_taken: Ints = taken[np.searchsorted(taken, self._strip.start + 1)]
+        return np.minimum(first_taken, self._strip.end - 1)
 
     def demanded_near(self, start: Ints, end: Ints) -> tuple[Flags, Ints, Ints]:
-        """Whether each stretch touches residues that must be in a helix, and from where to where these lie."""
+        """Whether each stretch touches residues that must be in a helix, and where these start and end."""
         demanded = self.helices.or_far_away()
         first = np.searchsorted(demanded.end, start)
         last = np.searchsorted(demanded.start, end, "right") - 1

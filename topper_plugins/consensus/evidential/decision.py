@@ -80,7 +80,7 @@ class Decision:
         offset = origin[candidates.protein]
         _, start, end = self.posterior.mean_over(helices, candidates.start - offset, candidates.end - offset)
         share, called_start, called_end = _TRUST_IN_CALLS * np.array(self.backing(helices))
-        ends = (np.array([start - RIM, end + RIM]) + [called_start, called_end]) / (1 + share)
+        ends = np.array([start - RIM + called_start, end + RIM + called_end]) / (1 + share)
         start, end = np.rint(ends).astype(np.intp) + origin[cores.protein]
         return start - _MARGIN, end + _MARGIN
 

@@ -33,7 +33,6 @@ SEQUENCE_CUES = {
     "hydrophobicity",
     "polar neighbours",
     "positive inside",
-    "tail composition",
     "tail glycosylation",
     "signal hydrophobicity",
     "charge after signal",
@@ -131,9 +130,8 @@ class Evidence:
         yield _cue("positive inside", ENTERS_INSIDE, which, sequences.positive_inside(centre))
         n_tail = strip.start[protein], np.maximum(helices.start - RIM, strip.start[protein])
         c_tail = np.minimum(helices.end + RIM, strip.end[protein]), strip.end[protein]
-        for claim, tail, sign in (STARTS_INSIDE, n_tail, 1), (ENDS_OUTSIDE, c_tail, -1):
-            yield _cue("tail composition", claim, which, sign * sequences.composition(*tail))
-            yield _cue("tail glycosylation", claim, which, -sign * sequences.glycosylation(*tail))
+        for claim, tail, sign in (STARTS_INSIDE, n_tail, -1), (ENDS_OUTSIDE, c_tail, 1):
+            yield _cue("tail glycosylation", claim, which, sign * sequences.glycosylation(*tail))
 
     def _signal_sequence(self) -> Iterator[Pieces]:
         sequences = self.sequences

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-
-import numpy as np
+from itertools import compress
 
 from topper_plugins.consensus.constraints import Constraint, cannot_be_met, demanded_labels
 from topper_plugins.consensus.evidential.decision import Decision
@@ -50,6 +49,7 @@ class EvidentialMethod:
         of_helices[evidence.certainty.demanded_near(helices.start + 1, helices.end - 1)[0]] = 1
         split = strip.split(helices.protein, of_helices.tolist())
         sighted = strip.total(evidence.votes.protein, evidence.votes.signal_aware) > 0
+        profiles = decision.posterior.helix_profiles()
         for n, (protein, topology) in enumerate(zip(strip.proteins, decision.topologies, strict=True)):
             notes = []
             if barrel := [name for name, vote in protein.votes.items() if vote.is_barrel]:
@@ -65,7 +65,7 @@ class EvidentialMethod:
             if decision.overruled[n]:
                 notes.append("The constraints overrule the topology on which the inputs agree.")
             reliability = 0.0 if barrel else of_proteins[n]
-            yield Consensus(protein, topology, reliability, tuple(split[n]), tuple(notes))
+            yield Consensus(protein, topology, reliability, tuple(split[n]), tuple(notes), profiles[n])
 
     def _attempt(
         self, proteins: Sequence[Protein], constraints: Sequence[Sequence[Constraint]]
@@ -75,7 +75,7 @@ class EvidentialMethod:
         evidence = Evidence(proteins, self._weights.signal_aware, demands)
         decision = Decision(Posterior(evidence, self._weights))
         broken = evidence.certainty.broken_by([topology.labels for topology in decision.topologies])
-        return decision, [proteins[n] for n in np.flatnonzero(broken)]
+        return decision, list(compress(proteins, broken))
 
     def _blame(self, protein: Protein) -> InputError:
         """Find a few constraints that cannot be met together, each by bisection among those before it."""

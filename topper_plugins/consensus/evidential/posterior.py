@@ -40,7 +40,16 @@ class Posterior:
         log_part = Equivalents(self.evidence, topologies).log_total(self.scores)
         return np.exp(np.clip(log_part - self.log_total, -700, 0))
 
-    def mean_over(self, segments: Segments, *values: Floats) -> list[Floats]:
+    def helix_profiles(self) -> list[bytes]:
+        """For each protein and residue, the probability that the core of a helix covers it, in percent."""
+        strip, is_helix = self.evidence.strip, self.evidence.segments.kind == HELIX
+        helices, size = self.evidence.segments[is_helix], strip.end[-1] + 1
+        parts = np.rint(1e6 * self.presence[is_helix])  # whole numbers add up the same in any batch
+        changes = np.bincount(helices.start, parts, size) - np.bincount(helices.end, parts, size)
+        percents = np.rint(changes.cumsum() / 1e4).astype(np.uint8).tobytes()
+        return [percents[start:end] for start, end in zip(strip.start, strip.end, strict=True)]
+
+    def mean_over(self, segments: Segments, *values: Ints) -> list[Floats]:
         """The probability of each segment, and then the mean of each of `values` over its candidates."""
         matches = match(self.evidence.segments, segments)
         which = np.flatnonzero(matches != UNMATCHED)

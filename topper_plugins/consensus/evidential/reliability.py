@@ -4,13 +4,15 @@ The probability among all topologies is too sure of itself, as neither the evide
 as clean as the model supposes. A logistic regression on it, and on a few other terms, corrects that.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from topper_plugins.consensus.evidential.decision import Decision
 from topper_plugins.consensus.evidential.evidence import HELICES
 from topper_plugins.consensus.evidential.strip import HELIX, Floats, Ints
+from topper_plugins.topology import Topology
+from topper_plugins.topology.scoring import is_scored, score
 
 Terms = dict[str, Floats]
 
@@ -47,4 +49,18 @@ def _common_terms(decision: Decision, protein: Ints, probability: Floats) -> Ter
 
 def chance(terms: Terms, coefficients: Mapping[str, float]) -> Floats:
     log_odds = np.sum([terms[name] * coefficient for name, coefficient in coefficients.items()], axis=0)
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def outcomes(decision: Decision, references: Sequence[Topology]) -> dict[str, tuple[Terms, list[bool]]]:
+    """The terms of each protein's and each scored helix's reliability, and whether it is right."""
+    scores = list(map(score, decision.topologies, references))
+    scored, right = [], []
+    for topology, reference, result in zip(decision.topologies, references, scores, strict=True):
+        scored += [is_scored(helix, reference) for helix in topology.helices]
+        right += [helix in dict(result.matches) for helix in topology.helices if is_scored(helix, reference)]
+    helices = {name: values[np.array(scored, bool)] for name, values in helix_terms(decision).items()}
+    return {
+        "protein": (protein_terms(decision), [result.right for result in scores]),
+        "helix": (helices, right),
+    }

@@ -1,4 +1,4 @@
-"""What the amino acids say: hydrophobicity, charge and the make-up of the tails."""
+"""What the amino acids say: hydrophobicity, charge and glycosylation sites."""
 
 import numpy as np
 
@@ -56,11 +56,7 @@ class Sequences:
         texts = [(protein.sequence or "").upper() for protein in strip.proteins]
         self.known: Flags = np.array([bool(text.strip("X")) for text in texts])
         self._letters = letters = strip.lay(texts)
-        positive = is_any(letters, "KR")
-        self._positives = running_total(positive)
-        self._inside_bias = running_total(
-            10 * positive.view(np.int8) - 3 * is_any(letters, "DFGNTWY").view(np.int8)
-        )
+        self._positives = running_total(is_any(letters, "KR"))
         sequon = (letters[:-2] == ord("N")) & (letters[1:-1] != ord("P")) & is_any(letters[2:], "ST")
         self._sequons = np.flatnonzero(sequon)
 
@@ -85,20 +81,16 @@ class Sequences:
             """The mean count over all flanks that start in `_FLANK_RISES` and end in `_FLANK_FADES`."""
             near = summed[origin + way * b] - summed[origin + way * a]
             far = summed[origin + way * d] - summed[origin + way * c]
-            return np.log1p((far * (b - a) - near * (d - c)) / ((b - a) * (d - c)))
+            count: Floats = (far * (b - a) - near * (d - c)) / ((b - a) * (d - c))
+            return np.log1p(count)
 
         return flank(centre + 2, -1) - flank(centre, 1)
-
-    def composition(self, start: Ints, end: Ints) -> Floats:
-        """How much a tail looks like the inside: rich in K and R, and poor in what is common outside."""
-        bias = (self._inside_bias[end] - self._inside_bias[start]) / 10
-        return np.clip(bias / np.sqrt(end - start + 20), -2, 2)
 
     def glycosylation(self, start: Ints, end: Ints) -> Floats:
         """How many more N-X-S/T sites a tail has than chance would give. They are used only outside."""
         sites = np.searchsorted(self._sequons, end) - np.searchsorted(self._sequons, start)
-        return np.log1p(sites) - np.log1p(_SEQUON_RATE * (end - start))
+        return np.log1p(sites, dtype=float) - np.log1p(_SEQUON_RATE * (end - start))
 
     def net_charge(self, start: Ints, length: int) -> Ints:
         letters = self._letters[start[:, None] + np.arange(length)]
-        return np.subtract(is_any(letters, "KR").sum(axis=1), is_any(letters, "DE").sum(axis=1))
+        return np.asarray(is_any(letters, "KR").sum(axis=1) - is_any(letters, "DE").sum(axis=1))

@@ -1,6 +1,7 @@
 """A batch of proteins laid end to end, so that one array operation serves them all."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Self, TypeVar
 
@@ -149,7 +150,7 @@ def runs(flags: Flags) -> tuple[Ints, Ints]:
 
 
 def is_any(letters: Letters, wanted: str) -> Flags:
-    return np.logical_or.reduce([letters == letter for letter in wanted.encode()])  # type: ignore[no-any-return]
+    return reduce(np.logical_or, [letters == letter for letter in wanted.encode()])
 
 
 def running_total(values: Flags | Ints) -> Ints:

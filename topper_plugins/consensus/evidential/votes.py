@@ -7,7 +7,6 @@ import numpy as np
 from attrs import evolve, frozen
 
 from topper_plugins.consensus.evidential.strip import (
-    HELIX,
     Flags,
     Ints,
     Letters,
@@ -18,7 +17,12 @@ from topper_plugins.consensus.evidential.strip import (
 from topper_plugins.topology import Topology
 from topper_plugins.topology.scoring import MIN_OVERLAP
 
-_POSSIBLE = re.compile("(?:S++(?!i)(?:M++(?!o))?+|M*+)(?:i++(?:M++(?!i)|$)|o++(?:M++(?!o)|$))*+")
+_POSSIBLE = re.compile(
+    """(?: S++ (?!i) (?:M++ (?!o))?+ | M*+ )     # a signal peptide leads outside
+       (?: i++ (?:M++ (?!i) | $)                 # and each loop to a helix that leaves its side
+         | o++ (?:M++ (?!o) | $) )*+""",
+    re.VERBOSE,
+)
 
 
 @frozen
@@ -104,6 +108,4 @@ def is_possible(topology: Topology) -> bool:
 def _alike(ours: Segments, theirs: Segments) -> Flags:
     overlap = np.minimum(ours.end, theirs.end) - np.maximum(ours.start, theirs.start)
     needed = np.minimum(MIN_OVERLAP, np.minimum(ours.end - ours.start, theirs.end - theirs.start))
-    return (
-        (ours.kind == theirs.kind) & (ours.side == theirs.side) & ((overlap >= needed) | (ours.kind != HELIX))
-    )
+    return np.asarray((ours.kind == theirs.kind) & (ours.side == theirs.side) & (overlap >= needed))

@@ -88,7 +88,6 @@ UNFITTED = Weights(
         "polar neighbours": 0.0,
         "positive inside": 1.0,
         "N-terminus inside": 0.0,
-        "tail composition": 0.0,
         "tail glycosylation": 0.0,
         "no helix": 0.0,
         "no helix, length": 0.0,
