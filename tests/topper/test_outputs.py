@@ -88,6 +88,13 @@ def test_three_line_output_reads_back_unchanged(example, tmp_path):
     assert all(found[c.protein.id].sequence == c.protein.sequence for c in written if c.protein.sequence)
 
 
+@given(protein=proteins())
+def test_any_protein_reads_back_from_three_lines(protein, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "any.3line"
+    path.write_text(render(results(protein), "3line"))
+    assert [(record.id, record.topology) for record in read(path)] == [("P", protein.topology)]
+
+
 def test_a_three_line_file_is_its_own_consensus(topper, tmp_path):
     topper("demo", "-o", tmp_path / "once.3line")
     again = topper("predict", f"mine={tmp_path / 'once.3line'}", "--to", "3line")
@@ -163,7 +170,7 @@ def test_the_evaluation_page_draws_its_tables(evaluation):
     from lxml import html
 
     page = html.fromstring(render_evaluation(evaluation, "html"))
-    accuracy, *_, reliability = page.findall(".//figure")
+    accuracy, reliability = page.find(".//figure"), page.xpath("//figure[.//polyline]")[0]
     drawn = {
         row[0].text.strip(): float(row[1].get("width")) / 200 for row in accuracy.xpath(".//g[text and rect]")
     }

@@ -7,7 +7,7 @@ from selenium.webdriver.support.ui import Select
 
 from tests.topper.browser import CHROMIUM, DRIVER, Page, start_chromium
 from tests.topper.made_up import HOSTILE_NAMES, consensus, hostile_results, results
-from topper_plugins import InputError, Topology, demo, picture
+from topper_plugins import EXAMPLE, InputError, Topology, demo, picture
 from topper_plugins.topology.predictors import KNOWN
 
 SLATE, PURPLE = "#2f4154", "#a8437f"
@@ -43,13 +43,20 @@ def test_shapes_stand_at_their_residues():
     """Seventy residues take 700 pixels, and a chart is 30 high."""
     votes = {"same": [(11, 30)], "later": [(11, 35)], "none": []}
     votes = {name: Topology.alternating(70, "i", helices) for name, helices in votes.items()}
-    svg = drawn(consensus(length=70, votes=votes))
+    svg = drawn(consensus(length=70, votes=votes, helix_profile=bytes([0] * 10 + [90] * 20 + [10] * 40)))
     crossing, track, evidence, *_ = path_of(svg, stroke=SLATE)
     assert crossing == "M191 24l18 -48"
     assert track == "M100 0h200"
-    assert evidence == "M0 0h100V-27h200V0"
-    assert path_of(svg, stroke=PURPLE, fill="#e6b5d1") == ["M0 0h100V-10h200V-20h50V-10h350V0"]
+    assert evidence == "M0 0h100V-27h200V-3h400V0"
+    assert path_of(svg, stroke=PURPLE, fill="#e6b5d1") == ["M0 0h100V-20h200V-30h50V-20h350V0"]
     assert list(svg.itertext()).count("≠ helices") == 1
+
+
+@pytest.mark.parametrize("method", ["evidential", "paper"])
+def test_the_evidence_rises_at_each_helix_of_rhodopsin(method):
+    evidence = path_of(drawn(demo(method=method)["OPSD_BOVIN"]), stroke=SLATE)[2]
+    levels = "".join("^" if int(y) < -15 else "_" for y in re.findall(r"V(-?\d+)", evidence))
+    assert len(re.findall(r"\^+", levels)) == 7
 
 
 def test_a_very_long_protein_is_shortened_and_its_helices_are_not():
@@ -71,6 +78,13 @@ def test_hostile_names_are_text_in_a_picture():
 def test_too_many_proteins_for_a_picture_are_sent_to_the_page():
     with pytest.raises(InputError, match=r"1 to 50 proteins, not 51.*--to html"):
         picture([consensus()] * 51)
+
+
+def test_explain_draws_one_protein(topper):
+    assert (
+        topper("explain", EXAMPLE, "--protein", "GLPA_HUMAN", "--to", "svg").out
+        == picture(demo()["GLPA_HUMAN"]).svg
+    )
 
 
 def test_the_page_names_its_sources_and_needs_no_other_file(topper, tmp_path):
@@ -129,7 +143,7 @@ def test_the_table_is_searched_filtered_sorted_and_paged(page, many):
 def test_links_and_arrow_keys_choose_a_protein(page, many):
     page.open(many, "#protein=P199")
     page.wait_for_picture("P199")
-    assert page.texts("#helices td") == ["1", "11-30", "in → out", "0.90", ""]
+    assert page.texts("#helices td") == ["1", "11-30", "in → out", "0.90", "-"]
     page.driver.switch_to.active_element.send_keys(Keys.DOWN)
     page.wait_for_picture("P200")
     assert page.ids()[0] == "P200"

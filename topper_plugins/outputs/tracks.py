@@ -6,10 +6,8 @@ from itertools import pairwise
 
 from topper_plugins.consensus import Consensus
 from topper_plugins.outputs.scale import Scale
-from topper_plugins.outputs.wording import SIDE_NAMES, difference, summary, visible
+from topper_plugins.outputs.wording import difference, summary, visible
 from topper_plugins.topology import Topology, format_spans
-
-__all__ = ["LEGEND", "SIDE_NAMES", "text", "tracks"]
 
 LEGEND = (
     "_ inside   ‾ outside   █ helix   ▒ signal peptide   ▚ strand   ⋯ shortened   "

@@ -3,9 +3,10 @@
 Each panel has its own origin, at the first residue.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
+from functools import lru_cache
 
 from topper_plugins.consensus import Consensus
 from topper_plugins.outputs.scale import Scale
@@ -22,6 +23,7 @@ _TICK_STEPS = (1, 2, 5, 10, 20, 50, 100)
 _MEMBRANE_FACE = 24
 _LOOP_HEIGHT = 24
 _MOST_TILT = 9
+_EQUAL_BYTES = re.compile(rb"\0+|(.)\1*", re.DOTALL)  # most are 0, and this finds those faster
 _DOWN = {"i": 1, "o": -1}
 """Inside is below the membrane, and outside above."""
 
@@ -43,8 +45,8 @@ class Drawing:
         self._topologies = [consensus.topology, *consensus.protein.votes.values()]
         self._segments = [topology.segments for topology in self._topologies]
         self.scale = Scale(self._topologies, WIDTH, _LEAST_PIXELS_PER_RESIDUE)
-        self._edges = sorted({0, *(last for segments in self._segments for _, last, _ in segments)})
-        self._x = {edge: self._pixel(edge) for edge in self._edges}
+        edges = sorted({0, *(last for segments in self._segments for _, last, _ in segments)})
+        self._x = {edge: self._pixel(edge) for edge in edges}
         self.differences = [difference(vote, consensus.topology) for vote in self._topologies[1:]]
         self.helices = [
             (self._pixel(first - 1), self._pixel(last)) for first, last in consensus.topology.helices
@@ -101,24 +103,16 @@ class Drawing:
 
     def evidence(self) -> str:
         """The probability of a helix along the sequence."""
-        changes: dict[int, float] = defaultdict(float)
-        for (first, last), probability in zip(
-            self.consensus.topology.helices, self.consensus.helix_reliabilities, strict=False
-        ):
-            changes[self._pixel(first - 1)] += probability
-            changes[self._pixel(last)] -= probability
-        places = sorted(changes)
-        return _steps(zip(places, accumulate(changes[x] for x in places), strict=True))
+        profile = self.consensus.helix_profile
+        levels = [(self._pixel(run.start()), run[0][0] / 100) for run in _EQUAL_BYTES.finditer(profile)]
+        return _steps([*levels, (self.scale.width, 0)])
 
     def conflict(self) -> str:
-        """The share of the votes that give a residue another label than the consensus does."""
-        length, votes = self.consensus.protein.length, len(self.differences)
-        labels = "".join(topology.labels for topology in self._topologies)
-        columns = ((self._x[edge], labels[edge::length]) for edge in self._edges[:-1])
-        shares = [
-            (x, (votes + 1 - column.count(column[0]) - column.count("U")) / votes) for x, column in columns
-        ]
-        return _steps([*shares, (self.scale.width, 0)])
+        """Where the votes differ among themselves."""
+        protein = self.consensus.protein
+        labels = "".join(vote.labels for vote in protein.votes.values())
+        levels = [(x, _discord(labels[edge :: protein.length])) for edge, x in self._x.items()]
+        return _steps([*levels[:-1], (self.scale.width, 0)])
 
     def _ticks(self) -> list[tuple[int, int]]:
         """The place and the number of both ends, and of round residues that are well apart."""
@@ -140,6 +134,18 @@ def _loop(left: int, right: int, down: int, *, helix_before: bool, helix_after: 
     face, rise = down * _MEMBRANE_FACE, down * _LOOP_HEIGHT
     start = f"M{left} {face}q0 {rise} {bend} {rise}" if helix_before else f"M{left} {face + rise}"
     return start + (f"H{right - bend}q{bend} 0 {bend} {-rise}" if helix_after else f"H{right}")
+
+
+@lru_cache(maxsize=2**14)
+def _discord(votes: str) -> float:
+    """Of the pairs of votes on one residue, the share that differ. An unknown label is no vote.
+
+    >>> _discord("MMMU"), _discord("MMMo"), _discord("io")
+    (0.0, 0.5, 1.0)
+    """
+    known = votes.replace("U", "")
+    differing = sum(len(known) - known.count(label) for label in known)
+    return differing / max(len(known) * (len(known) - 1), 1)
 
 
 def _steps(levels: Iterable[tuple[int, float]]) -> str:

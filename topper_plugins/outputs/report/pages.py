@@ -79,7 +79,7 @@ def _helix_rows(consensus: Consensus) -> list[list[str]]:
             f"{first}-{last}",
             directions[n % 2],
             reliability or "-",
-            visible(sequence[first - 1 : last]),
+            visible(sequence[first - 1 : last]) or "-",
         ]
         for n, ((first, last), reliability) in enumerate(zip_longest(topology.helices, reliabilities))
     ]
