@@ -55,12 +55,9 @@ def test_ids_and_predictors_are_the_expected_ones(expected):
 
 
 CHANGES = {
-    "crlf": lambda data: data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"),
-    "bom": lambda data: b"\xef\xbb\xbf" + data,
-    "gzip": gzip.compress,
+    "bom, crlf and gzip": lambda data: gzip.compress(b"\xef\xbb\xbf" + re.sub(b"\r?\n", b"\r\n", data)),
     "blank lines": lambda data: b"\n" + data.replace(b"\n", b"\n\n"),
-    "trailing spaces": lambda data: data.replace(b"\n", b" \n"),
-    "spaces for tabs": lambda data: data.replace(b"\t", b"  "),
+    "spaces for tabs and at line ends": lambda data: data.replace(b"\t", b"  ").replace(b"\n", b" \n"),
     "comment banner": lambda data: b"########\n# Run of 3 May, by the lab\n########\n" + data,
     "plain banner": lambda data: b"Results of the run of 3 May\n---------\n\n" + data,
     "no last line end": bytes.rstrip,

@@ -46,6 +46,10 @@ class Source:
         """`text[start:end]`."""
         return Source(self.text[start:end], self.path, self.line + self.text.count("\n", 0, start))
 
+    def holding(self, text: str) -> "Source":
+        """Other text at this place, such as a field of this line."""
+        return Source(text, self.path, self.line)
+
     def records(self, opening: str, inner: str | None = None) -> Iterator["Source"]:
         """The parts from one match of the regular expression `opening` to the next.
 

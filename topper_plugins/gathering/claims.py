@@ -1,7 +1,9 @@
 """Decides which adapter reads a file."""
 
+import gc
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from topper_plugins.adapters import Adapter, Source
 from topper_plugins.adapters.host import crash
@@ -40,10 +42,23 @@ def claimants(source: Source, adapters: Sequence[Adapter]) -> list[Adapter]:
     return found
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and searching them again and again for one takes a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def read_with(adapter: Adapter, source: Source) -> list[Record]:
     """What one adapter finds in a file, checked. Whatever goes wrong becomes an `InputError`."""
     try:
-        records = [to_record(prediction, source, adapter.name) for prediction in adapter.read(source)]
+        with _collector_paused():
+            records = [to_record(prediction, source, adapter.name) for prediction in adapter.read(source)]
     except InputError as error:
         kind = NotPredictionsError if isinstance(error, NotPredictionsError) else InputError
         raise kind(error.problem, error.path or source.path, error.line) from None

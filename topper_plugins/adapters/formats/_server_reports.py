@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Prediction]:
     first: list[str] = []
     for whole in source.records(opening, inner=_HEADING):
         text, tables, _ = whole.text.partition("\nPredicted ")
-        record = Source(text, whole.path, whole.line)
+        record = whole.holding(text)
         sections = dict(_sections(record))
         first = first or list(sections)
         is_consensus_alone = first == list(sections) == ["TOPCONS"]  # as Rosetta's users keep it
@@ -71,6 +71,8 @@ def _sections(record: Source) -> Iterator[tuple[str, Source]]:
             raise block.error("This section has no name, or that of an earlier one. Correct it.")
         seen.add(name)
         yield name, block
+    if max(record.text.count("predicted top"), record.text.count("opology:")) > len(seen):
+        raise record.error("A `predicted topology:` heading of this record is damaged. Correct it.")
 
 
 def _labels(block: Source, length: int) -> str | None:

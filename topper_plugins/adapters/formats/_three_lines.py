@@ -61,7 +61,7 @@ def three_line_records(source: Source) -> Iterator[tuple[Source, str, Source]]:
                 yield header, sequence.unwrapped(), letters
         else:
             rows, turn = body.text.split("\n"), lines[len(lines) // 2].line - body.line
-            sequence = Source("\n".join(rows[:turn]), body.path, body.line)
+            sequence = body.holding("\n".join(rows[:turn]))
             yield header, sequence.unwrapped(), Source("\n".join(rows[turn:]), body.path, body.line + turn)
 
 

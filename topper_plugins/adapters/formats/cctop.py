@@ -33,7 +33,7 @@ _LABELS = {"I": "i", "O": "o", "M": "M", "S": "S", "L": "R"}
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for item in xml_records(source, "CCTOPItems?", "CCTOPItem"):
+    for item in xml_records(source, "CCTOPItems?", "CCTOPItem", skip=["CrossRef", "Constraints"]):
         protein, sequence = identifier(item.node.get("id", "")), "".join(item.text("Sequence/Seq").split())
         length = item.child("Sequence").node.get("length", str(len(sequence)))
         if length not in (str(len(sequence)), str(len(sequence.removesuffix("*")))):

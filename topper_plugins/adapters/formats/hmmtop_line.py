@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Prediction]:
     for line, (length, name, side, count, ends) in source.rows(
         _ROW, r"^>|\s(?:IN|OUT)\s++\d", ">HP: 80 id IN 1 20 37"
     ):
-        helices = spans(Source(ends, line.path, line.line), int(count))
+        helices = spans(line.holding(ends), int(count))
         topology = from_helices(line, helices, SIDES[side], int(length))
         yield Prediction(predictor="hmmtop", protein=identifier(name), labels=topology, line=line.line)
 

@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Prediction]:
         side = record.find(r"N-terminus:\s*(IN|OUT)", "N-terminus").text
         topology = from_helices(record, helices, SIDES[side], length)
         rows = _PATH_ROWS.findall(record.text)
-        path = Source("".join(letters for _, letters in rows), record.path, record.line)
+        path = record.holding("".join(letters for _, letters in rows))
         if (rows or "best path:\n" in record.text) and _LETTERS.read(path, length) != topology.labels:
             raise record.error("The summary and the `pred` rows give different topologies. Run HMMTOP again.")
         yield Prediction(

@@ -6,8 +6,6 @@ Each `hmms/hmm` has an `hmm_name`, which names the predictor, and `seq` elements
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
 from topper_plugins.adapters.formats.modhmm_res import CITATION, PREDICTORS, model_of
 from topper_plugins.adapters.toolkit import identifier, xml_records
@@ -34,9 +32,9 @@ EXAMPLE = f"""\
 
 def read(source: Source) -> Iterator[Prediction]:
     text = source.text.replace("<label>", "").replace("</label>", "")  # an element a residue is slow to parse
-    for seq in xml_records(evolve(source, text=text), "hmms", "seq"):
+    for seq in xml_records(source.holding(text), "hmms", "seq"):
         predictor, letters = model_of(seq.text("../../hmm_name"))
-        labels = evolve(seq.source, text=seq.text("getScores/labels"))
+        labels = seq.source.holding(seq.text("getScores/labels"))
         yield Prediction(
             predictor=predictor,
             protein=identifier(seq.text("pure_seq_name_a")),

@@ -50,7 +50,7 @@ def read(source: Source) -> Iterator[Prediction]:
     is_table = "P(B)" in source.text and _HEADING.search(source.text)
     for header, sequence, letters in _tables(source) if is_table else three_line_records(source):
         text = letters.unwrapped()
-        sided = Source(_LOOP.sub(_with_side, text), letters.path, letters.line) if "." in text else letters
+        sided = letters.holding(_LOOP.sub(_with_side, text)) if "." in text else letters
         yield Prediction(
             predictor="tmbed" if is_table or "." in text else None,
             protein=identifier(header.text),
@@ -72,7 +72,7 @@ def _tables(source: Source) -> Iterator[tuple[Source, str, Source]]:
         if not rows or len(rows) % _ROW_WIDTH or rows[_ROW_WIDTH - 1 :: _ROW_WIDTH].strip("."):
             problem = "This record needs a heading, then rows of a residue, a label and five probabilities."
             raise header.error(f"{problem} {CUT_SHORT}")
-        yield header, rows[::_ROW_WIDTH], Source(rows[1::_ROW_WIDTH], body.path, body.line)
+        yield header, rows[::_ROW_WIDTH], body.holding(rows[1::_ROW_WIDTH])
 
 
 @hookimpl

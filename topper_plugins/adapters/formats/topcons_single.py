@@ -8,8 +8,6 @@ which never votes. The letters are `i`, `o` and `M`. A method without labels is 
 import re
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
 from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, fasta_records, identifier
 
@@ -87,7 +85,7 @@ def _plain_records(source: Source) -> Iterator[tuple[Source, _Sections]]:
 def _tagged_records(source: Source) -> Iterator[tuple[Source, _Sections]]:
     for record in source.records(r"^[ \t]*+NAME\s", inner="MTHD"):
         sections = [
-            (block.find(f"({_METHOD})", "known method").text, evolve(block, text=_topo_lines(block.text)))
+            (block.find(f"({_METHOD})", "known method").text, block.holding(_topo_lines(block.text)))
             for block in record.records("MTHD")
         ]
         if record.find(r"ISTM\s+(YES|NO)", "ISTM line").text == "YES" and (

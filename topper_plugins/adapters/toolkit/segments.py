@@ -116,5 +116,5 @@ def from_compact(
     sides = "".join(filter(str.isalpha, text))
     if not _COMPACT.fullmatch(text) or "ii" in sides or "oo" in sides:
         raise source.error(f"Expected a topology like i20-37o47-69i but found {text[:80]!r}. {CUT_SHORT}")
-    helices = spans(Source(text, source.path, source.line), count)
+    helices = spans(source.holding(text), count)
     return from_helices(source, helices, text[0], length, signal_end)

@@ -1,8 +1,7 @@
 """XML records, read one at a time and without resolving entities."""
 
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _NAMESPACE = re.compile(r'xmlns="[^"]*"')
+_PIECE = 2**16
 
 
 @frozen
@@ -41,30 +41,45 @@ class Element:
         return int(text)
 
 
-def xml_records(source: Source, root: str, tag: str) -> Iterator[Element]:
+def xml_records(source: Source, root: str, tag: str, skip: Iterable[str] = ()) -> Iterator[Element]:
     """Every `tag` element in every document whose root matches `root`; `cat` may have joined several.
 
     Whatever stands outside the root is passed over, a DOCTYPE too, so no entity is ever defined or fetched.
-    An element is emptied once the next is asked for, so memory does not grow with the file.
+    An element is emptied once the next is asked for. Bulky elements named in `skip` are not even parsed.
     """
     from lxml import etree
 
-    for document in _documents(source, root):
-        text = _NAMESPACE.sub("", document.text, count=1)
-        try:
-            for _, node in etree.iterparse(io.BytesIO(text.encode()), tag=tag, remove_blank_text=True):
-                yield Element(node, Source("", source.path, document.line + (node.sourceline or 1) - 1))
+    parser = etree.XMLPullParser(tag=tag)
+    try:
+        parser.feed("<documents>")
+        for piece in _pieces(source, root, skip):
+            parser.feed(piece)
+            for _, node in parser.read_events():
+                yield Element(node, Source("", source.path, source.line + (node.sourceline or 1) - 1))
                 node.clear()
-        except etree.XMLSyntaxError as error:
-            broken = Source("", source.path, document.line + (error.lineno or 1) - 1)
-            raise broken.error(f"Broken XML: {error.msg.split(', line')[0]}. {CUT_SHORT}") from None
+        parser.feed("</documents>")
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        broken = Source("", source.path, source.line + (error.lineno or 1) - 1)
+        raise broken.error(f"Broken XML: {error.msg.split(', line')[0]}. {CUT_SHORT}") from None
 
 
-def _documents(source: Source, root: str) -> Iterator[Source]:
-    text, opening = source.text, re.compile(rf"<({root})[\s>]")
-    line, start, end = source.line, 0, 0
+def _pieces(source: Source, root: str, skip: Iterable[str]) -> Iterator[str]:
+    """The documents' text, with only the line ends of what is left out."""
+    text, opening, end = source.text, re.compile(rf"<({root})[\s>]"), 0
     while match := opening.search(text, end):
-        line, start = line + text.count("\n", start, match.start()), match.start()
-        closing = re.compile(rf"</{match[1]}\s*>").search(text, start)
-        end = closing.end() if closing else len(text)
-        yield Source(text[start:end], source.path, line)
+        yield "\n" * text.count("\n", end, match.start())
+        closing = re.compile(rf"</{match[1]}\s*>").search(text, match.start())
+        if not closing:
+            raise source.part(match.start()).error(f"This <{match[1]}> is never closed. {CUT_SHORT}")
+        end = closing.end()
+        document = _NAMESPACE.sub("", text[match.start() : end])
+        for name in skip:
+            document = _without(document, name)
+        yield from (document[start : start + _PIECE] for start in range(0, len(document), _PIECE))
+
+
+def _without(document: str, name: str) -> str:
+    kept, *elements = document.split(f"<{name}>")
+    parts = (element.partition(f"</{name}>") for element in elements)
+    return kept + "".join("\n" * inside.count("\n") + after for inside, _, after in parts)

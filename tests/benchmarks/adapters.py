@@ -1,0 +1,66 @@
+"""Times each format on 20,000 proteins, in one file and in a file each, and a batch of five predictors.
+
+Run from the top folder: python -m tests.benchmarks.adapters [FORMAT...]
+"""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.topper.format_writers import WRITERS, random_protein
+from topper_plugins import read
+from topper_plugins.gathering import gather
+
+PROTEINS = 20_000
+BATCH = {
+    "octopus.top": "octopus-top",
+    "scampi-msa.top": "scampi",
+    "scampi-seq.top": "scampi",
+    "pro.res": "modhmm-res",
+    "prodiv.res": "modhmm-res",
+}
+
+
+def seconds(call, path, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        call(path)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def time_format(name, proteins, folder):
+    texts = {protein[0]: WRITERS[name](*protein) for protein in proteins}
+    (whole := folder / "all.txt").write_text("".join(texts.values()))
+    (apart := folder / "apart").mkdir()
+    for protein, text in texts.items():
+        (apart / f"{protein}.txt").write_text(text)
+    megabytes = whole.stat().st_size / 1e6
+    print(
+        f"{name:16}{megabytes:6.0f}{seconds(read, whole, 2):12.2f}{seconds(read, apart, 1):14.2f}", flush=True
+    )
+
+
+def time_batch(proteins, folder):
+    for file, name in BATCH.items():
+        text = "".join(WRITERS[name](*protein) for protein in proteins)
+        (folder / file).write_text(text.replace("PRO_", "PRODIV_") if file == "prodiv.res" else text)
+    print(f"Five predictors, read and gathered: {seconds(gather, folder, 3):.2f} s")
+
+
+def main(names):
+    chance = random.Random(1)
+    proteins = [(f"P{number}", *random_protein(chance, 1)) for number in range(PROTEINS)]
+    with tempfile.TemporaryDirectory() as folder:
+        time_batch(proteins, Path(folder))
+    print(f"{'format':16}{'MB':>6}{'one file, s':>12}{'many files, s':>14}")
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            time_format(name, proteins, Path(folder))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or WRITERS)
