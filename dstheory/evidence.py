@@ -54,7 +54,11 @@ def from_vote(frame: Frame, vote: Key, confusion: Any = None, *, rate: Value = N
     if (confusion is None) == (rate is None):
         raise EvidenceError("Give either a confusion matrix or a recognition rate, as in rate='0.8'.")
     if rate is None:
-        rate = recognition_rate(confusion)
+        rate, rows = recognition_rate(confusion), len({row for row, _ in _cells(confusion)})
+        if rows > len(frame):
+            raise EvidenceError(
+                f"The confusion matrix has {rows} rows for {len(frame)} labels. Drop any totals."
+            )
     ballots = _ballots(frame, vote)
     numbers, [right, *flags], whole = _at_most_one([rate, *ballots.values()], "The recognition rate")
     weights = []

@@ -17,6 +17,7 @@ from dstheory.errors import EvidenceError
 from dstheory.extras import require
 from dstheory.frame import Key
 from dstheory.intervals import IntervalMass
+from dstheory.intervals.line import read_point
 from dstheory.mass import Mass
 from dstheory.numbers import Value
 
@@ -127,11 +128,11 @@ def pbox(
 ) -> Axes:
     """The probability box: the band between Bel and Pl of X <= x. A `threshold` is drawn as a dashed line."""
     box = mass.pbox()
-    marks = [] if threshold is None else [float(threshold)]
-    finite = [float(x) for x in box.points if math.isfinite(x)] + marks or [0.0]
-    margin = (max(finite) - min(finite)) / 20 or 1.0
-    xs = [min(finite) - margin, *sorted(finite), max(finite) + margin]
-    bounds = [box.cdf(x) for x in [xs[0], *sorted([*filter(math.isfinite, box.points), *marks]), xs[-1]]]
+    marks = [] if threshold is None else [read_point(threshold)]
+    finite = sorted(filter(math.isfinite, [*box.points, *marks])) or [0]
+    margin = (finite[-1] - finite[0]) / 20 or 1
+    points = [finite[0] - margin, *finite, finite[-1] + margin]
+    xs, bounds = list(map(float, points)), map(box.cdf, points)
     lower, upper = ([*map(_number, curve)] for curve in zip(*bounds, strict=True))
     ax = _axes(ax)
     [line] = ax.step(xs, upper, where="post")
@@ -140,7 +141,7 @@ def pbox(
         xs, lower, upper, step="post", color=line.get_color(), alpha=0.25, label=label and _text(label)
     )
     for mark in marks:
-        ax.axvline(mark, color="black", linestyle="--", linewidth=1)
+        ax.axvline(float(mark), color="black", linestyle="--", linewidth=1)
     ax.margins(x=0)
     ax.set(ylim=(-0.02, 1.02), xlabel="x", ylabel="P(X ≤ x)")
     if label:

@@ -105,6 +105,7 @@ def test_pandas_goes_by_names():
     [
         (lambda: from_vote(ABC, "a"), "either a confusion matrix or"),
         (lambda: from_vote(ABC, "a", 0.8), "single number as rate="),
+        (lambda: from_vote(ABC, "a", np.eye(4)), "4 rows for 3 labels"),
         (lambda: from_vote(ABC, "a", rate=80), "above 1"),
         (lambda: from_vote(ABC, "z", rate=0.8), "'z' is not a label"),
         (lambda: from_vote(ABC, (), rate=0.8), "empty set"),
