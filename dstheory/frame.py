@@ -52,8 +52,9 @@ class Labels:
     def __init__(self, labels: Iterable[Label]) -> None:
         if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
             raise EvidenceError(f"A frame needs a list of labels, not {labels!r}. A string is never split.")
-        unordered = type(labels) in (set, frozenset)
-        self.labels: tuple[Any, ...] = tuple(sorted(labels, key=repr) if unordered else labels)
+        if type(labels) in (set, frozenset):
+            labels = sorted(labels, key=repr)  # a set's own order changes from run to run
+        self.labels: tuple[Any, ...] = tuple(labels.tolist() if hasattr(labels, "tolist") else labels)
         self.full_mask = (1 << len(self.labels)) - 1
         try:
             self._bit_of = {label: position for position, label in enumerate(self.labels)}
@@ -69,15 +70,16 @@ class Labels:
 
     def mask(self, key: Key) -> int:
         """The bit mask of a label, a collection of labels, or `...`. A label always means itself."""
-        if not isinstance(key, set):
-            try:
-                return 1 << self._bit_of[key]
-            except (KeyError, TypeError):
-                pass
+        try:
+            position = self._bit_of.get(key)
+        except TypeError:  # unhashable, so not a label
+            position = None
+        if position is not None:
+            return 1 << position
         if key is ...:
             return self.full_mask
         mask = 0
-        for label in key if isinstance(key, set | frozenset | list | tuple | AbstractSet | Labels) else [key]:
+        for label in key if isinstance(key, _COLLECTIONS) else [key]:
             try:
                 mask |= 1 << self._bit_of[label]
             except (KeyError, TypeError):
@@ -129,6 +131,9 @@ class Labels:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self.labels)!r})"
+
+
+_COLLECTIONS = (set, frozenset, list, tuple, range, Labels, AbstractSet)
 
 
 class PowerSet(Sequence[Subset]):

@@ -77,7 +77,7 @@ class Frame(Labels):
         self, array: Any, form: Form = "m", *, open_world: bool = False, rescale: bool = False
     ) -> Mass:
         """Array masses from floats with the shape (..., 2**n). Bit k of the last index is label k."""
-        from dstheory.numbers.arrays import read_dense
+        from dstheory.numbers.array_reading import read_dense
 
         forms.check_form(form)
         return self._from_form(form, *read_dense(array, len(self)), 1, open_world, rescale=rescale)

@@ -178,11 +178,10 @@ def normalised(
 def unpack(sources: Iterable[Mass]) -> tuple[Frame, Numbers, list[Table]]:
     """The frame of some masses, a kind of number that holds them all, and their tables in that kind."""
     masses = as_list(sources)
-    frame, numbers = masses[0]._frame, masses[0]._numbers
-    tables = []
+    frame, numbers, tables = masses[0]._frame, masses[0]._numbers, []
     for mass in masses:
         if mass._frame is not frame or mass._numbers is not numbers:
-            return _unpack_mixed(frame, masses)
+            return _unpack_mixed(masses)
         tables.append(mass._table)
     return frame, numbers, tables
 
@@ -198,7 +197,8 @@ def as_list(sources: Iterable[Mass]) -> list[Mass]:
     return masses
 
 
-def _unpack_mixed(frame: Frame, masses: list[Mass]) -> tuple[Frame, Numbers, list[Table]]:
+def _unpack_mixed(masses: list[Mass]) -> tuple[Frame, Numbers, list[Table]]:
+    frame = masses[0]._frame
     numbers = reduce(lambda kind, other: kind.widened(other), [mass._numbers for mass in masses])
     return frame, numbers, [numbers.adopt_table(_reordered(mass, frame)) for mass in masses]
 

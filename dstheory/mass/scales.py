@@ -1,6 +1,5 @@
 """Comparing the tables of several sources, each of which has its own scale."""
 
-import math
 from collections.abc import Sequence
 
 from dstheory.errors import EvidenceError
@@ -18,8 +17,7 @@ def on_one_scale(numbers: Numbers, tables: Sequence[Table]) -> list[Table]:
     return [table * factors.get(at) for at, table in enumerate(tables)]
 
 
-def squared_distance(numbers: Numbers, first: Table, second: Table) -> tuple[Weight, Weight]:
+def squared_distance(first: Table, second: Table) -> tuple[Weight, Weight]:
     """The square of Jousselme's distance between two tables on one scale, as a part and a whole."""
-    overlaps, total = numbers.overlaps(first - second), first.total()
-    common = math.lcm(*overlaps)
-    return sum(weight * (common // size) for size, weight in overlaps.items()), total * total * (2 * common)
+    (part, whole), total = (first - second).squared_norm(), first.total()
+    return part, total * total * (2 * whole)

@@ -67,7 +67,7 @@ def _from_document(document: Any) -> Mass:
     if len(set(masks)) < len(masks):
         raise EvidenceError("A set is given twice. Give each set once.")
     if document["kind"] == "array":
-        from dstheory.numbers.arrays import read_lists
+        from dstheory.numbers.array_reading import read_lists
 
         numbers, parts, whole = read_lists(entries, tuple(document["shape"]))
     elif document["kind"] == "symbolic":

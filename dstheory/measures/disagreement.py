@@ -29,7 +29,7 @@ def jousselme(first: Mass, second: Mass) -> Value:
     """
     _, numbers, tables = unpack([first, second])
     check_closed_world(tables, "Jousselme's distance")
-    return numbers.sqrt(*squared_distance(numbers, *on_one_scale(numbers, tables)))
+    return numbers.sqrt(*squared_distance(*on_one_scale(numbers, tables)))
 
 
 def weight_of_conflict(sources: Iterable[Mass]) -> Value:

@@ -13,13 +13,14 @@ def flattest(table: Table) -> Table:
     terms, pending = [], [table]
     while pending:
         part = pending.pop()
-        labels = bits(reduce(operator.or_, part.cells))
+        core = reduce(operator.or_, part.cells)
+        labels = bits(core)
         crowded = _crowded(part, labels)
         if crowded:  # these labels end above the mean, so no set that reaches beyond them gives them anything
             pending.append(
                 Table({mask: weight for mask, weight in part.cells.items() if not mask & ~crowded})
             )
-            pending.append(part.restricted(~crowded).without_empty())
+            pending.append(part.restricted(core ^ crowded).without_empty())
         else:
             total = part.total()
             terms += [(1 << label, total, len(labels)) for label in labels]
@@ -28,7 +29,7 @@ def flattest(table: Table) -> Table:
 
 def _crowded(table: Table, labels: list[int]) -> int:
     """The labels that overflow when each may hold only the mean weight: none, if all can be level."""
-    room: dict[int, int] = dict.fromkeys(labels, table.total())
+    room = dict.fromkeys(labels, int(table.total()))
     held: dict[int, Counter[int]] = defaultdict(Counter)
     crowded = 0
     for mask in sorted(table.cells, key=int.bit_count):
@@ -56,13 +57,14 @@ def _path_to_room(
     arrival: dict[int, tuple[int, int, int]] = {}
     queue = [(-1, mask)]
     for origin, focal in queue:
-        for label in bits(focal & ~searched):
+        fresh = bits(focal & ~searched)
+        for label in fresh:
             arrival[label] = origin, focal, label
             if room[label]:
                 moves = [arrival[label]]
                 while moves[-1][0] in arrival:
                     moves.append(arrival[moves[-1][0]])
                 return moves, searched
-        queue += [(label, other) for label in bits(focal & ~searched) for other in held[label]]
+        queue += [(label, other) for label in fresh for other in held[label]]
         searched |= focal
     return [], searched

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -29,8 +28,6 @@ MAX_CELLS = 2**28
 
 CALL_COST = 4000
 """The overhead of one operation on `Floats`, counted in array elements."""
-
-NOT_FINITE = Requirement("A value is NaN or infinite. Give finite numbers.")
 
 
 class Arrays(Numbers):
@@ -198,7 +195,7 @@ class Arrays(Numbers):
 def _without_noise(mass: Weight, commonality: Weight) -> Floats:
     """Zero for a mass that is only the rounding error of the subtractions that gave it."""
     share = (Floats.of(mass) / commonality).plain()
-    return Floats.of(mass).where((share > NOISE) | (share < -1e-9) | (share == 0))
+    return Floats.of(mass).where((share > NOISE) | (share < -1e-9))
 
 
 def common_shape(shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -207,49 +204,3 @@ def common_shape(shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     except ValueError:
         found = " and ".join(map(str, sorted(set(shapes) - {()})))
         raise EvidenceError(f"The arrays have shapes {found}. Give each one value per item.") from None
-
-
-def as_floats(value: Value) -> Array:
-    """The value as a float64 array, which may share its memory."""
-    if isinstance(value, Fraction):
-        return np.asarray(float(value))
-    if np.ma.is_masked(value):
-        raise EvidenceError("The array has masked entries. Fill them or leave those items out.")
-    try:
-        return np.asarray(value).astype(np.float64, casting="same_kind", copy=False)
-    except (TypeError, ValueError):
-        raise EvidenceError("Arrays must hold real numbers, and cannot be mixed with symbols.") from None
-
-
-def read_arrays(values: Sequence[Value]) -> tuple[Numbers, list[Weight], Weight]:
-    arrays = [as_floats(value) for value in values]
-    numbers = Arrays(common_shape([array.shape for array in arrays]))
-    for array in arrays:
-        numbers.refuse(~np.isfinite(array), NOT_FINITE)
-    return numbers, [_copied(array) for array in arrays], 1
-
-
-def read_dense(values: Value, size: int) -> tuple[Numbers, Table]:
-    """Read an array whose last axis runs over the subsets of `size` labels."""
-    array = as_floats(values)
-    if array.shape[-1:] != (1 << size,):
-        raise EvidenceError(
-            f"The array has the shape {array.shape}. Its last axis needs 2**{size} entries, one per subset."
-        )
-    numbers, rows = Arrays(array.shape[:-1]), np.ascontiguousarray(np.moveaxis(array, -1, 0))
-    numbers.refuse(~np.isfinite(rows).all(axis=0), NOT_FINITE)
-    return numbers, Dense(_copied(rows))
-
-
-def read_lists(entries: Sequence[Any], shape: tuple[int, ...]) -> tuple[Numbers, list[Weight], Weight]:
-    """The inverse of `Floats.to_lists`, for several weights."""
-    _, parts, whole = read_arrays([np.reshape(entry["mass"], shape) for entry in entries])
-    for entry, part in zip(entries, parts, strict=True):
-        if "exponent" in entry:
-            part.exponent = np.array(entry["exponent"], np.int64).reshape(shape)
-    return Arrays(shape), parts, whole
-
-
-def _copied(array: Array) -> Floats:
-    """A copy in which a value that is only a rounding error below zero, like 1 - 0.9 - 0.1, is zero."""
-    return Floats(np.where((array < 0) & (array > -NOISE), 0, array))

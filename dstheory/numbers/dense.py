@@ -12,7 +12,7 @@ import numpy as np
 
 from dstheory.numbers.floats import Array, Floats
 from dstheory.numbers.lattice import Lattice
-from dstheory.numbers.table import Operation, Table, Weight
+from dstheory.numbers.table import MAX_COMPARED_SETS, Operation, Table, Weight, check_focal_sets
 
 LABELS_AT_ONCE = 4
 
@@ -51,16 +51,22 @@ class Dense(Table):
         return np.arange(1 << self.size)
 
     def _sum(self, chosen: Array) -> Floats:
+        if self.rows.exponent is None and self.size < 8 and len(self.shape) == 1:
+            return Floats(chosen @ self.rows.digits)  # saves copying the rows
         return self.rows.arranged(lambda rows: rows[chosen]).sum()
 
     def get(self, mask: int) -> Floats:
         return self.rows.arranged(operator.itemgetter(mask))
 
     def total(self) -> Floats:
+        return self._total
+
+    @cached_property
+    def _total(self) -> Floats:
         return self.rows.sum()
 
     def inside(self, mask: int) -> Floats:
-        return self._sum(np.flatnonzero(self._masks & ~mask == 0)[1:])
+        return self._sum((self._masks & ~mask == 0) & (self._masks != 0))
 
     def meeting(self, mask: int) -> Floats:
         return self._sum(self._masks & mask != 0)
@@ -87,6 +93,17 @@ class Dense(Table):
         lookup = np.array([factors.get(size, 0) for size in range(self.size + 1)], float)
         return self * Floats(lookup[np.bitwise_count(self._masks)].reshape(-1, *[1] * len(self.shape)))
 
+    def squared_norm(self) -> tuple[Weight, int]:
+        rows = self.rows.plain().reshape(1 << self.size, -1)
+        masks = np.flatnonzero(rows[1:].any(axis=1)) + 1
+        check_focal_sets(len(masks), MAX_COMPARED_SETS)
+        rows, sums = rows[masks], np.zeros(rows.shape[1])
+        for start in range(0, len(masks), 256):
+            block = masks[start : start + 256, None]
+            similarity = np.bitwise_count(block & masks) / np.bitwise_count(block | masks).astype(float)
+            sums += np.einsum("ij,ij->j", rows[start : start + 256], similarity @ rows)
+        return Floats(sums.reshape(self.shape)), 1
+
     def pruned(self) -> Table:
         return self
 
@@ -94,8 +111,12 @@ class Dense(Table):
         return self.replaced(0, 0) if self.get(0) else self
 
     def replaced(self, mask: int, weight: Weight) -> Table:
+        return self._updated({mask: weight})
+
+    def _updated(self, cells: Mapping[int, Weight]) -> Table:
         rows = self.rows.arranged(np.array)
-        rows[mask] = Floats.of(weight)
+        for mask, weight in cells.items():
+            rows[mask] = Floats.of(weight)
         return Dense(rows)
 
     def filled(self, lattice: Lattice, weight: Weight) -> Table:
@@ -119,7 +140,9 @@ class Dense(Table):
         return Dense(operation(self.rows, Dense.of(other, self.size, self.shape).rows))
 
     def __add__(self, other: Table) -> Table:
-        return self.zip(other, operator.add)
+        if isinstance(other, Dense):
+            return self.zip(other, operator.add)
+        return self._updated({mask: self.get(mask) + weight for mask, weight in other.cells.items()})
 
     def _swept(self, lattice: Lattice, operation: Operation, direction: int) -> Table:
         if operation in (operator.add, operator.sub) and self.rows.exponent is None:

@@ -6,19 +6,22 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from dstheory.errors import EvidenceError, Requirement, check_size
-from dstheory.numbers.kind import WRONG_SUM, Numbers, Term, Value
+from dstheory.numbers.kind import MAX_STEPS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.lattice import Lattice, closure
 from dstheory.numbers.table import Table, Weight, balanced, meet_singletons_apart
 from dstheory.numbers.text import LONG, LongFraction, brief_text
 
 MAX_DENOMINATORS = 50_000
+MAX_DENOMINATOR_DIGITS = 200_000
+MAX_DIGITS = 1_000_000
+USE_FLOATS = "Round the masses, or give them as NumPy arrays to work in floats."
 
 # Below these sizes plain Python is quicker than setting up NumPy.
-MANY_PAIRS = 1500
+MANY_PAIRS = 600
 MANY_SOURCES = 12
 
 
@@ -64,9 +67,8 @@ class Exact(Numbers):
         for mask, part, whole in terms:
             parts = over[whole]
             parts[mask] = parts.get(mask, 0) + part
-        remedy = "Round the masses, or give them as NumPy arrays to work in floats."
-        check_size(len(over), MAX_DENOMINATORS, "different denominators", remedy)
-        common = balanced(math.lcm, [1, *over])
+        check_size(len(over), MAX_DENOMINATORS, "different denominators", USE_FLOATS)
+        common = balanced(_common_multiple, [1, *over])
         cells: dict[int, int] = defaultdict(int)
         for whole, parts in over.items():
             factor = common // whole
@@ -91,14 +93,17 @@ class Exact(Numbers):
 
     def meet(self, tables: Sequence[Table], size: int) -> Table:
         if len(tables) == 2:
-            return _meet_two(size, *tables)
-        if len(tables) >= MANY_SOURCES:
-            masks = [mask for table in tables for mask in table.cells]
-            if lattice := closure(masks, size, min(16 * len(masks), 2**24 // len(tables))):
-                from dstheory.numbers.packed import meet_commonalities
+            return _meet_two(size, tables[0], tables[1])
+        if len(tables) < MANY_SOURCES:
+            return reduce(partial(_meet_two, size), tables)
+        _check_digits(sum(table.total().bit_length() for table in tables), MAX_DIGITS)
+        masks = [mask for table in tables for mask in table.cells]
+        lattice = closure(masks, size, min(16 * len(masks), MAX_STEPS // max(size, len(tables))))
+        if lattice is None:
+            return reduce(partial(_meet_two, size), tables)
+        from dstheory.numbers.packed import meet_commonalities
 
-                return meet_commonalities(tables, lattice)
-        return balanced(partial(_meet_two, size), tables)
+        return meet_commonalities(tables, lattice)
 
     def __reduce__(self) -> str:
         return self.name.upper()
@@ -117,14 +122,32 @@ EXACT = Exact()
 APPROXIMATE = Approximate()
 
 
+def _check_digits(bits: int, limit: int) -> None:
+    check_size(bits * 3 // 10, limit, "or more digits in one number", USE_FLOATS)
+
+
+def _common_multiple(first: int, second: int) -> int:
+    _check_digits(max(first, second).bit_length(), MAX_DENOMINATOR_DIGITS)
+    return math.lcm(first, second)
+
+
 def _meet_two(size: int, first: Table, second: Table) -> Table:
     pairs = len(first) * len(second)
     if pairs < MANY_PAIRS:
-        return first.meet(second)
+        return _meet_in_list(size, first, second) if 1 << size < pairs else first.meet(second)
     from dstheory.numbers.packed import meet_commonalities, meet_pairs
 
-    if size << size < pairs and size <= 24:
+    if size << size < pairs // 4 and size <= 24:
         return meet_commonalities([first, second], Lattice(size))
     if size * size > pairs // 4:
         return meet_singletons_apart(first, second, partial(meet_pairs, size=size))
     return meet_pairs(first, second, size)
+
+
+def _meet_in_list(size: int, first: Table, second: Table) -> Table:
+    """`Table.meet` for a frame so small that a list of all its subsets is quicker than a dict."""
+    sums, others = [0] * (1 << size), [*second.cells.items()]
+    for mask, x in first.cells.items():
+        for other, y in others:
+            sums[mask & other] += x * y
+    return Table({mask: weight for mask, weight in enumerate(sums) if weight})

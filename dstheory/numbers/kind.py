@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
 from typing import Any, TypeAlias
 
 from dstheory.errors import Requirement, TooLargeError, check_size
 from dstheory.frame import Labels
 from dstheory.numbers.lattice import Lattice, closure
-from dstheory.numbers.table import Table, Weight
+from dstheory.numbers.table import SUMMARISE, Table, Weight
 
 Value: TypeAlias = Any
 """A number as users see it: a `Fraction`, a SymPy expression, a NumPy array or, if irrational, a float."""
@@ -19,9 +18,10 @@ Term: TypeAlias = tuple[int, Weight, Weight]
 """A bit mask, a numerator and a denominator."""
 
 MAX_INTERSECTIONS = 2**16
+MAX_STEPS = 2**25
 MAX_WEIGHTS = 2**12
 
-MIXED_KINDS = "Symbols and arrays do not mix. Give the symbols values first, with m.subs(...)."
+MIXED_KINDS = "Symbols and arrays do not mix. Give the symbols plain numbers with m.subs(...)."
 WRONG_SUM = "Masses add up to {}, not 1. Correct them, or pass rescale=True."
 
 
@@ -138,20 +138,18 @@ class Numbers(ABC):
 
     # Kernels
 
+    @abstractmethod
     def meet(self, tables: Sequence[Table], size: int) -> Table:
         """The conjunctive combination on a frame of `size` labels, by the kernel that suits the tables."""
-        return reduce(Table.meet, tables)
-
-    def overlaps(self, table: Table) -> dict[int, Weight]:
-        return table.overlaps()
 
     def lattice(self, tables: Sequence[Table], size: int) -> Lattice:
         """A lattice that holds every set of the tables."""
-        lattice = closure((mask for table in tables for mask in table.cells), size, MAX_INTERSECTIONS)
+        limit = min(MAX_INTERSECTIONS, MAX_STEPS // size)
+        lattice = closure((mask for table in tables for mask in table.cells), size, limit)
         if lattice is None:
             raise TooLargeError(
-                f"The focal sets have more than {MAX_INTERSECTIONS:,} intersections, which is the limit. "
-                "Shorten the sources first with m.summarise(k)."
+                f"The focal sets have more than {limit:,} intersections, the limit for {size:,} labels. "
+                + SUMMARISE
             )
         return lattice
 

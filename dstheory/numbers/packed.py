@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from dstheory.errors import check_size
 from dstheory.numbers.floats import Array
 from dstheory.numbers.lattice import Lattice
-from dstheory.numbers.table import Table, check_focal_sets
+from dstheory.numbers.merging import binned, merged
+from dstheory.numbers.table import SUMMARISE, Table, check_focal_sets
 
 WORDS_AT_ONCE = 2**18
-MAX_WORDS = 2**24
+MAX_WORDS = 2**23
+MAX_PAIRS = 2**32
 
 
 def holding(bound: int) -> Any:
@@ -43,6 +46,10 @@ class Packed(Table):
         weights = np.fromiter(table.cells.values(), holding(bound), len(table))
         return Packed(words_of(table.cells, -(-size // 64)), weights)
 
+    @staticmethod
+    def merging(*parts: tuple[Array, Array]) -> Packed:
+        return Packed(*merged(*parts))
+
     @cached_property
     def cells(self) -> dict[int, int]:  # type: ignore[override]
         if len(self.words) == 1:
@@ -51,6 +58,10 @@ class Packed(Table):
             columns = np.ascontiguousarray(self.words.T, "<u8").view(f"V{8 * len(self.words)}")
             masks = [int.from_bytes(column, "little") for column in columns.ravel().tolist()]
         return dict(zip(masks, self.weights.tolist(), strict=True))
+
+    @property
+    def arrays(self) -> tuple[Array, Array]:
+        return self.words, self.weights
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -64,6 +75,8 @@ class Packed(Table):
     def get(self, mask: int) -> int:
         if "cells" in vars(self):
             return self.cells.get(mask, 0)
+        if len(self.words) == 1:
+            return self._sum(self.words[0] == mask)
         return self._sum((self.words == self._column(mask)).all(axis=0))
 
     def total(self) -> int:
@@ -82,20 +95,17 @@ class Packed(Table):
     def per_label(self, size: int) -> list[int]:
         octets = np.ascontiguousarray(self.words, "<u8").view(np.uint8).reshape(len(self.words), -1, 8)
         has_bit = np.arange(256)[:, None] >> np.arange(8) & 1
-        sums = [self._binned(octets[at // 8, :, at % 8], 256) @ has_bit for at in range(-(-size // 8))]
+        sums = [
+            binned(octets[at // 8, :, at % 8], self.weights, 256) @ has_bit for at in range(-(-size // 8))
+        ]
         return list(np.concatenate(sums)[:size].tolist())
-
-    def _binned(self, bins: Array, count: int) -> Array:
-        sums = np.zeros(count, self.weights.dtype)
-        np.add.at(sums, bins, self.weights)
-        return sums
 
     @cached_property
     def _sizes(self) -> Any:
         return np.bitwise_count(self.words).sum(axis=0, dtype=np.intp)
 
     def per_size(self) -> dict[int, int]:
-        sums = self._binned(self._sizes, 64 * len(self.words) + 1).tolist()
+        sums = binned(self._sizes, self.weights, 64 * len(self.words) + 1).tolist()
         return {size: weight for size, weight in enumerate(sums) if weight}
 
     def sizes(self) -> Iterable[int]:
@@ -107,8 +117,8 @@ class Packed(Table):
         return Packed(self.words, self.weights.astype(dtype, copy=False) * lookup[self._sizes])
 
     def without_empty(self) -> Table:
-        if len(self) and not self.words[:, 0].any():  # where `merged` leaves it
-            return Packed(self.words[:, 1:], self.weights[1:])
+        if not self.words[:, 0].any():  # where sorting leaves it
+            return Packed(self.words[:, 1:], self.weights[1:]) if len(self) > 1 else Table({})
         kept = self.words.any(axis=0)
         return self if kept.all() else Packed(self.words[:, kept], self.weights[kept])
 
@@ -116,7 +126,14 @@ class Packed(Table):
         return Packed(self.words ^ self._column(full_mask), self.weights)
 
     def restricted(self, mask: int) -> Table:
-        return merged(self.words & self._column(mask), self.weights)
+        return Packed.merging((self.words & self._column(mask), self.weights))
+
+    def shrunk(self, formula: Callable[[Any], Any]) -> Table:
+        return (
+            Packed.merging((formula(self.words), self.weights))
+            if len(self.words) == 1
+            else self.moved(formula)
+        )
 
     def __mul__(self, factor: Table | int) -> Table:
         if isinstance(factor, Table) or factor <= 0:
@@ -125,45 +142,12 @@ class Packed(Table):
 
     def __add__(self, other: Table) -> Table:
         size, bound = 64 * len(self.words), self.total() + other.total()
-        return _joined(Packed.of(self, size, bound), Packed.of(other.pruned(), size, bound))
+        return Packed.merging(
+            Packed.of(self, size, bound).arrays, Packed.of(other.pruned(), size, bound).arrays
+        )
 
     def pruned(self) -> Table:
         return self
-
-
-def _joined(first: Packed, second: Packed) -> Packed:
-    return merged(np.hstack([first.words, second.words]), np.hstack([first.weights, second.weights]))
-
-
-def merged(words: Array, weights: Array) -> Packed:
-    """Add up the weights of equal columns."""
-    # Sorting plain integers is several times faster than argsort, so the index rides in the low bits.
-    spare = np.uint64(len(weights).bit_length())
-    is_lossless = len(words) == 1 and not words.max() >> (np.uint64(64) - spare)
-    keys = words[0] << spare if is_lossless else _hashed(words) >> spare << spare
-    keys |= np.arange(len(keys), dtype=np.uint64)
-    keys.sort()
-    order = (keys & (np.uint64(1) << spare) - np.uint64(1)).view(np.int64)
-    keys >>= spare
-    is_last = np.append(keys[1:] != keys[:-1], True)
-    if not is_lossless:
-        repeats = np.flatnonzero(~is_last)
-        if (words.take(order[repeats], axis=1) != words.take(order[repeats + 1], axis=1)).any():
-            order = np.lexsort(words)  # two sets share a hash
-            is_last[:-1] = np.diff(words[:, order]).any(axis=0)
-    last = np.flatnonzero(is_last)
-    sums = weights.take(order).cumsum().take(last)
-    sums[1:] -= sums[:-1].copy()
-    return Packed(keys.take(last)[None] if is_lossless else words.take(order.take(last), axis=1), sums)
-
-
-def _hashed(words: Array) -> Array:
-    hashes = np.zeros(words.shape[1], np.uint64)
-    for word in words:
-        hashes ^= hashes >> np.uint64(29)
-        hashes += word
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-    return hashes
 
 
 def meet_pairs(first: Table, second: Table, size: int) -> Table:
@@ -171,12 +155,13 @@ def meet_pairs(first: Table, second: Table, size: int) -> Table:
     bound = first.total() * second.total()
     left, right = (Packed.of(table, size, bound) for table in sorted([first, second], key=len))
     width = len(left.words)
+    check_size(len(left) * len(right), MAX_PAIRS // width, "pairs of focal sets", SUMMARISE)
     result, start = None, 0
     while start < len(left):
-        block = slice(start, start + max(WORDS_AT_ONCE // width, len(result or ())) // len(right) + 1)
-        words = left.words[:, block, None] & right.words[:, None, :]
-        part = merged(words.reshape(width, -1), np.outer(left.weights[block], right.weights).ravel())
-        result, start = part if result is None else _joined(result, part), block.stop
+        block = slice(start, start + max(WORDS_AT_ONCE // width, 2 * len(result or ())) // len(right) + 1)
+        words = (left.words[:, block, None] & right.words[:, None, :]).reshape(width, -1)
+        pairs = words, (left.weights[block, None] * right.weights).ravel()
+        result, start = Packed.merging(pairs, result.arrays) if result else Packed.merging(pairs), block.stop
         check_focal_sets(len(result), MAX_WORDS // width)
     return result or Table({})
 
@@ -190,13 +175,23 @@ def meet_commonalities(tables: Sequence[Table], lattice: Lattice) -> Table:
     q = np.zeros((len(lattice.masks), len(tables)), holding(bound))
     q[rows, columns] = [weight for table in tables for weight in table.cells.values()]
     _sweep(q, lattice, np.add, 1)
-    while q.shape[1] > 1:  # a balanced product, in int64 for as long as that is safe
-        half, bound = q.shape[1] // 2, min(bound * bound, 2**63)
-        q = q.astype(holding(bound), copy=False)
-        q = np.hstack([q[:, 2 * half :], q[:, :half] * q[:, half : 2 * half]])
+    q = _row_products(q, bound)
     _sweep(q, lattice, np.subtract, -1)
     focal = np.flatnonzero(q).tolist()
     return Table(dict(zip(map(lattice.masks.__getitem__, focal), q[focal, 0].tolist(), strict=True)))
+
+
+def _row_products(factors: Array, bound: int) -> Array:
+    """As one column: in int64 as far as it goes, then in short runs, then as a balanced tree."""
+
+    def in_runs(array: Array, length: int) -> Array:
+        return np.multiply.reduceat(array, np.arange(0, array.shape[1], length), axis=1)
+
+    factors = in_runs(factors, max(1, 63 // (bound or 1).bit_length()))
+    length = 16 if bound < 2**63 else 2
+    while factors.shape[1] > 1:
+        factors, length = in_runs(factors.astype(object, copy=False), length), 2
+    return factors
 
 
 def _sweep(values: Array, lattice: Lattice, operation: np.ufunc, direction: int) -> None:

@@ -103,7 +103,7 @@ def _read_plain(values: Sequence[Any]) -> Scaled:
         from dstheory.numbers.symbolic import read_expressions
 
         return Scaled(*read_expressions(values))
-    from dstheory.numbers.arrays import read_arrays
+    from dstheory.numbers.array_reading import read_arrays
 
     return Scaled(*read_arrays(values))
 

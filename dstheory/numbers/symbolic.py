@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -15,6 +15,7 @@ from sympy.polys.rings import PolyElement, PolyRing, sring
 
 from dstheory.errors import EvidenceError, OrderingError, Requirement
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
+from dstheory.numbers.polynomials import check_terms, reduced, ring_of
 from dstheory.numbers.table import Table, Weight
 
 REMEDY = "Give them values with m.subs(...), or assumptions such as Symbol('a', positive=True)."
@@ -105,7 +106,10 @@ class Symbolic(Numbers):
     def gather(self, terms: Iterable[Term]) -> Table:
         terms = [(mask, part, self.adopt(whole)) for mask, part, whole in terms if part]
         denominators = dict.fromkeys(whole for _, _, whole in terms)
-        common = reduce(lambda x, y: x * x.cofactors(y)[2], denominators, self.ring.one)
+        common, parts = self.ring.one, sum(len(self.adopt(part)) for _, part, _ in terms)
+        for whole in denominators:
+            common *= common.cofactors(whole)[2]
+            check_terms(len(common) * parts)
         factors = {whole: common.exquo(whole) for whole in denominators}
         return Table.summing((mask, part * factors[whole]) for mask, part, whole in terms)
 
@@ -138,6 +142,16 @@ class Symbolic(Numbers):
             "This needs the masses in order of size. Give the symbols values with m.subs(...)."
         )
 
+    def meet(self, tables: Sequence[Table], size: int) -> Table:
+        def terms(table: Table) -> int:
+            return sum(len(self.adopt(weight)) for weight in table.cells.values())
+
+        result = tables[0]
+        for table in tables[1:]:
+            check_terms(terms(result) * terms(table))
+            result = result.meet(table).pruned()
+        return result
+
     def evaluator(self, values: Mapping[Any, Value]) -> Callable[[Weight], Value]:
         """A function that puts the values, given by symbol or by its name, into a weight or condition."""
         symbols = set().union(*(variable.free_symbols for variable in self.ring.symbols))
@@ -158,18 +172,6 @@ def _unpickled(variables: Sequence[Any], assumed: Sequence[tuple[Any, Any, Requi
 def _is_at_least(first: Any, second: Any, scale: Any = 1) -> bool | None:
     answer: bool | None = sympy.factor((first - second).as_expr() / scale).is_nonnegative
     return answer
-
-
-def ring_of(variables: Iterable[Any]) -> PolyRing:
-    return PolyRing(list(sympy.ordered(variables)), sympy.ZZ)
-
-
-def reduced(part: Weight, whole: Weight) -> Value:
-    """The ratio of two polynomials, as an expression in lowest terms."""
-    part, whole = part.cancel(whole)
-    if whole.const() < 0:
-        part, whole = -part, -whole
-    return part.as_expr() / whole.as_expr()
 
 
 def expression(value: Value) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,7 +18,9 @@ Weight: TypeAlias = Any
 Operation: TypeAlias = Callable[[Weight, Weight], Weight]
 T = TypeVar("T")
 
-MAX_FOCAL_SETS = 2**24
+SUMMARISE = "Shorten the sources first with m.summarise(k)."
+MAX_FOCAL_SETS = 2**23
+MAX_COMPARED_SETS = 2**14
 
 
 class Table:
@@ -49,7 +52,8 @@ class Table:
 
     def inside(self, mask: int) -> Weight:
         """The weight of the non-empty subsets of `mask`."""
-        return sum([weight for focal, weight in self.cells.items() if focal & mask == focal != 0])
+        outside = ~mask
+        return sum([weight for focal, weight in self.cells.items() if not focal & outside and focal])
 
     def meeting(self, mask: int) -> Weight:
         """The weight of the sets that intersect `mask`."""
@@ -69,7 +73,10 @@ class Table:
 
     def per_size(self) -> dict[int, Weight]:
         """The weight of the sets of each size."""
-        return self.moved(int.bit_count).cells
+        sums: dict[int, Weight] = defaultdict(int)
+        for focal, weight in self.cells.items():
+            sums[focal.bit_count()] += weight
+        return sums
 
     def sizes(self) -> Iterable[int]:
         """Every size that a set may have."""
@@ -78,18 +85,20 @@ class Table:
     def scaled_by_size(self, factors: Mapping[int, int]) -> Table:
         return Table({focal: weight * factors[focal.bit_count()] for focal, weight in self.cells.items()})
 
-    def overlaps(self) -> dict[int, Weight]:
-        """By the size of A ∪ B, the sum of weight(A) * weight(B) * |A ∩ B| over all pairs of sets."""
-        sums: dict[int, Weight] = defaultdict(int)
+    def squared_norm(self) -> tuple[Weight, int]:
+        """The sum of weight(A) * weight(B) * |A ∩ B| / |A ∪ B| over all pairs, as a part and a whole."""
+        check_focal_sets(len(self), MAX_COMPARED_SETS)
+        by_union: dict[int, Weight] = defaultdict(int)
         earlier: list[tuple[int, Weight]] = []
         for first, x in self.cells.items():
-            sums[first.bit_count()] += x * x * first.bit_count()
+            by_union[1] += x * x
             twice = x * 2
             for second, y in earlier:
                 if shared := first & second:
-                    sums[(first | second).bit_count()] += twice * y * shared.bit_count()
+                    by_union[(first | second).bit_count()] += twice * y * shared.bit_count()
             earlier.append((first, x))
-        return sums
+        common = math.lcm(*by_union)
+        return sum(weight * (common // size) for size, weight in by_union.items()), common
 
     def pruned(self) -> Table:
         """Without its zeros."""
@@ -108,6 +117,10 @@ class Table:
     def restricted(self, mask: int) -> Table:
         """Each weight sent to the intersection of its set with `mask`."""
         return self.moved(mask.__and__)
+
+    def shrunk(self, formula: Callable[[Any], Any]) -> Table:
+        """`moved` to masks that are no longer, by a formula that also works on an array of masks."""
+        return self.moved(formula)
 
     def replaced(self, mask: int, weight: Weight) -> Table:
         return Table(self.cells | {mask: weight})
@@ -174,13 +187,13 @@ class Table:
 
 
 def check_focal_sets(count: int, limit: int = MAX_FOCAL_SETS) -> None:
-    check_size(count, limit, "or more focal sets", "Shorten the sources first with m.summarise(k).")
+    check_size(count, limit, "or more focal sets", SUMMARISE)
 
 
 def meet_singletons_apart(first: Table, second: Table, meet: Callable[[Table, Table], Table]) -> Table:
     """`meet`, without visiting the pairs of different singletons, all of which land on the empty set."""
     (singles, rest), (other_singles, other_rest) = _singletons_and_rest(first), _singletons_and_rest(second)
-    if min(len(singles), len(other_singles)) < 4:
+    if len(singles) * len(other_singles) < max(16, len(first) * len(second) // 2):
         return meet(first, second)
     agreed = (singles * other_singles).pruned()
     disagreed = Table({0: singles.total() * other_singles.total() - agreed.total()})

@@ -21,6 +21,9 @@ class LongFraction(Fraction):
     def __str__(self) -> str:
         return fraction_text(self)
 
+    def __format__(self, style: str) -> str:
+        return super().__format__(style) if style else str(self)
+
     def __repr__(self) -> str:
         return f"Fraction({Decimal(self.numerator)}, {Decimal(self.denominator)})"
 

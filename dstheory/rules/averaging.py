@@ -44,7 +44,7 @@ def deng(sources: Sequence[Mass]) -> Mass:
     check_closed_world(tables, "Deng's rule")
     check_size(len(tables), MAX_DENG_SOURCES, "sources for Deng's rule", "Use the rule 'murphy'.")
     tables = on_one_scale(numbers, tables)
-    squares = [squared_distance(numbers, *pair) for pair in combinations(tables, 2)]
+    squares = [squared_distance(*pair) for pair in combinations(tables, 2)]
     if len(tables) <= 2:  # their supports are equal, so no root is needed
         for part, whole in squares:
             numbers = numbers.require(whole - part, whole, _SOME_SUPPORT)

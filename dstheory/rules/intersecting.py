@@ -82,7 +82,9 @@ def dubois_prade(sources: Sequence[Mass]) -> Mass:
     # With each set's complement written above it, one intersection tracks both intersection and union.
     doubled = [table.moved(lambda mask: (full ^ mask) << size | mask) for table in tables]
     both = numbers.meet(doubled, 2 * size)
-    return Mass(frame, numbers, both.moved(lambda mask: mask & full or full ^ mask >> size))
+    return Mass(
+        frame, numbers, both.shrunk(lambda mask: mask & full | (full ^ mask >> size) * (mask & full == 0))
+    )
 
 
 def inagaki(sources: Sequence[Mass], *, k: Value = None) -> Mass:

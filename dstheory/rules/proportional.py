@@ -52,7 +52,7 @@ def _products_by_set(choice: Choice, one: Weight) -> Choice:
 def _redistribute(sources: Sequence[Mass], name: str, claims: Callable[[Choice, Weight], Choice]) -> Mass:
     frame, numbers, tables = unpack(sources)
     check_closed_world(tables, name)
-    remedy = "Pass fold=True to combine two at a time, or shorten the sources with m.summarise(k)."
+    remedy = "Use m.summarise(k), or pass fold=True to combine two at a time (in arrays, if they are many)."
     check_size(math.prod(map(len, tables)), MAX_TUPLES, f"tuples of focal sets for {name}", remedy)
     tables = on_one_scale(numbers, tables)
     one = tables[0].total()

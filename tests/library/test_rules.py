@@ -21,6 +21,7 @@ from dstheory import (
     conflict,
     decombine,
     hookimpl,
+    measures,
     named_rules,
 )
 from tests.library import definitions
@@ -104,6 +105,8 @@ def test_large_results_answer_like_small_ones():
     packed = combine([seeded(Random(seed), frame, 45) for seed in (1, 2)])
     plain = frame.from_masks(packed.by_mask())
     assert packed.betp() == plain.betp()
+    assert measures.aggregate_uncertainty(packed) == measures.aggregate_uncertainty(plain)
+    assert measures.deng_entropy(packed) == pytest.approx(measures.deng_entropy(plain))
     assert packed.condition(0) == plain.condition(0)
     assert packed.discount(reliability={(1, 2): 0.3}) == plain.discount(reliability={(1, 2): 0.3})
 
@@ -111,7 +114,7 @@ def test_large_results_answer_like_small_ones():
 def test_pairs_are_merged_across_blocks_and_hash_collisions(monkeypatch):
     sources = [seeded(Random(seed), Frame(range(70)), 45) for seed in (1, 2)]
     monkeypatch.setattr("dstheory.numbers.packed.WORDS_AT_ONCE", 300)
-    monkeypatch.setattr("dstheory.numbers.packed._hashed", lambda words: words[0] << np.uint64(60))
+    monkeypatch.setattr("dstheory.numbers.merging._hashed", lambda words: words[0] << np.uint64(60))
     assert dict(combine(sources, "conjunctive").items()) == definitions.conjunctive(sources)
 
 

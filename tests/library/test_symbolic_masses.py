@@ -19,6 +19,14 @@ def test_results_are_reduced_and_carry_their_conditions():
     assert (x**2 > 0) in zadeh.conditions
 
 
+def test_long_results_are_in_lowest_terms():
+    sources = [FRAME.simple_support("abc"[at % 3], s) for at, s in enumerate(sympy.symbols("s:7"))]
+    for m in (combine(sources), combine([FRAME.mass({"a": x, ...: y}, rescale=True), *sources[:6]])):
+        shared_factor = combine([m, FRAME.mass({...: x + 2 * y}, rescale=True)])
+        assert shared_factor["a"] == m["a"]
+        assert sympy.gcd(*sympy.fraction(m["a"])) == 1
+
+
 def test_substitution_checks_the_conditions():
     both = combine([FOR_A, FOR_B])
     result = both.subs({x: "0.6"}).subs({"y": 0.5})

@@ -1,0 +1,73 @@
+"""Adding up the weights of equal sets, where each set is a column of 64-bit words."""
+
+import numpy as np
+
+from dstheory.numbers.floats import Array
+
+
+def merged(*parts: tuple[Array, Array]) -> tuple[Array, Array]:
+    """Join (words, weights) and add up the weights of equal columns."""
+    words, weights = map(np.hstack, zip(*parts, strict=True)) if parts[1:] else parts[0]
+    top = int(words.max()) if len(words) == 1 else 2**64
+    if top < 2 * len(weights):
+        sums = binned(words[0].view(np.int64), weights, top + 1)
+        masks = np.flatnonzero(sums != 0)
+        return masks.view(np.uint64)[None], sums.take(masks)
+    if top.bit_length() + (spare := int(weights.max()).bit_length()) <= 64 and weights.dtype != object:
+        keys, weights = _sorted_with(words[0], weights, spare)
+        last = _ends_of_runs(keys[1:] != keys[:-1])
+        return keys.take(last)[None], _run_sums(weights, last)
+    order, differs = _order_by_hash(words)
+    if differs.all():
+        return words, weights
+    last = _ends_of_runs(differs)
+    return words.take(order.take(last), axis=1), _run_sums(weights.take(order), last)
+
+
+def binned(bins: Array, weights: Array, count: int) -> Array:
+    sums = np.zeros(count, weights.dtype)
+    np.add.at(sums, bins, weights)
+    return sums
+
+
+def _sorted_with(keys: Array, riders: Array, spare: int) -> tuple[Array, Array]:
+    """Sort keys together with riders of `spare` bits. One plain sort is much faster than argsort."""
+    keys = keys << np.uint64(spare)
+    keys |= riders.view(np.uint64)
+    keys.sort()
+    riders = keys & np.uint64((1 << spare) - 1)
+    keys >>= np.uint64(spare)
+    return keys, riders.view(np.int64)
+
+
+def _order_by_hash(words: Array) -> tuple[Array, Array]:
+    """An order that brings equal columns together, and whether each then differs from the next."""
+    spare = words.shape[1].bit_length()
+    keys, order = _sorted_with(_hashed(words) >> np.uint64(spare), np.arange(words.shape[1]), spare)
+    differs = keys[1:] != keys[:-1]
+    repeats = np.flatnonzero(~differs)
+    if (words.take(order[repeats], axis=1) != words.take(order[repeats + 1], axis=1)).any():
+        order = np.lexsort(words)  # two sets share a hash
+        differs = np.diff(words[:, order]).any(axis=0)
+    return order, differs
+
+
+def _hashed(words: Array) -> Array:
+    odd, hashes = np.uint64(0x9E3779B97F4A7C15), np.zeros(words.shape[1], np.uint64)
+    for word in words:
+        hashes += word
+        hashes *= odd
+        hashes ^= hashes >> np.uint64(29)
+        hashes *= odd
+    return hashes
+
+
+def _ends_of_runs(differs: Array) -> Array:
+    return np.flatnonzero(np.append(differs, True))
+
+
+def _run_sums(weights: Array, last: Array) -> Array:
+    """The sum of each run. This overwrites `weights`."""
+    sums = weights.cumsum(out=weights).take(last)
+    sums[1:] -= sums[:-1].copy()
+    return sums
