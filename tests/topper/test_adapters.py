@@ -105,6 +105,19 @@ def three_lines(labels):
             ["failed", "i M11-31", "failed"],
         ),
         (f">a\nnnnnnnnnSS{'o' * 9}{'M' * 15}i{'M' * 15}ooo\n", ["o S1-10 M20-34,36-50"]),
+        (
+            example("tmhmm-short").replace("\t", '";"').replace("\n", '"\n').replace("one", '"one'),
+            ["i M11-31", "o"],
+        ),
+        (example("tmhmm-long").replace("\t", ","), ["i M11-31"]),
+        (f"Run of 3 May\n>a\n{LABELS}\nDone in 3 s\n" * 2, ["i M11-31"] * 2),
+        (f"Run of 3 May\n{three_lines(LABELS)}-----\nDone in 3 s\n", ["i M11-31"]),
+        (f">a\n{SEQUENCE[:10]} {SEQUENCE[10:20]}\n{LABELS[:10]} {LABELS[10:20]}\n", ["i M11-20"]),
+        (f">a\n{SEQUENCE[:10]} {SEQUENCE[10:20]} AIL\n{LABELS[:23]}\n", ["i M11-23"]),
+        (
+            example("topcons2").partition("1abcA")[0] + example("octopus-web"),
+            ["i M11-31"] * 2 + ["i M12-31", "failed"] + ["i M11-31"] * 3,
+        ),
         (PAGE.format(example("tmhmm-long")), ["i M11-31"]),
         (PAGE.format(example("tmhmm-short")), ["i M11-31", "o"]),
         (PAGE.format(example("phobius-long")), ["i M11-31", "o S1-20"]),
@@ -197,6 +210,7 @@ def test_uniprot_entries_without_a_helix_are_listed_not_read_as_soluble(caplog):
         (example("uniprot-text").replace("11..31", "11..x"), "5: Expected a location"),
         (example("uniprot-json")[:-9], "6: Broken JSON"),
         ('{"primaryAccession": "a", "features": 3}', "1: This is not a UniProt entry"),
+        (f">a\n{LABELS * 9}\nSegmentation fault\n", "3: Unknown letter"),
         (f">a\n{LABELS[:15]}", "2: The file ends within a helix"),
     ],
 )
@@ -214,6 +228,10 @@ def test_score_tables_are_explained(files, topper, text):
     done = topper("read", "run", "--to", "tsv")
     assert [row["predictor"] for row in done.rows] == ["pro"]
     assert "not a prediction" in done.err
+
+
+def test_a_spreadsheets_note_after_a_row_is_passed_over():
+    assert brief(records_in(example("tmhmm-short").replace("31o", "31o\tchecked"))[0]) == "i M11-31"
 
 
 def test_tmbed_is_known_by_its_letters_unless_the_path_says_otherwise(files):

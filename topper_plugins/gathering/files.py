@@ -74,7 +74,8 @@ def open_source(path: Path) -> Source:
     try:
         with xopen(path, "rt", threads=0, encoding="utf-8", errors="replace") as file:
             while chunk := file.read(_CHUNK_CHARACTERS):
-                chunks.append(chunk.replace("\ufeff", ""))  # `cat` leaves byte-order marks in the middle
+                # `cat` leaves byte-order marks in the middle, and a browser no-break spaces
+                chunks.append(chunk.replace("\ufeff", "").replace("\xa0", " "))
                 if "\0" in chunks[0][:HEAD_CHARACTERS] or len(chunks) * _CHUNK_CHARACTERS > MAX_CHARACTERS:
                     break
     except Exception as error:  # each decompressor has errors of its own

@@ -4,7 +4,7 @@ import re
 
 from topper_plugins.adapters import Source
 from topper_plugins.adapters.source import CUT_SHORT
-from topper_plugins.adapters.toolkit import fasta_records, first_records, identifier
+from topper_plugins.adapters.toolkit import first_records, identifier, letter_records
 from topper_plugins.gathering.files import HEAD_CHARACTERS
 from topper_plugins.gathering.record import Record, bare_id
 
@@ -23,7 +23,7 @@ def read_fasta(source: Source) -> list[Record]:
     if not is_fasta(source):
         raise source.error("This is not a FASTA file: a >id line and a sequence. Give one as --sequences.")
     records = []
-    for header, body in fasta_records(source):
+    for header, body in letter_records(source):
         if strange := _NOT_A_RESIDUE.search(body.text):
             raise body.part(strange.start()).error(f"{strange[0]!r} is not a residue. Remove it.")
         if not (sequence := body.unwrapped().upper()).strip("*"):

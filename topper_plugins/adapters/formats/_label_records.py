@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from topper_plugins.adapters import Prediction, Source
-from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, fasta_records, first_records, identifier
+from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, first_records, identifier, letter_records
 
 FAILURE = re.compile(r"\s*\*\*\*No topology could be produced[^*\n]*\*\*\*")
 
@@ -41,7 +41,7 @@ def read_label_records(source: Source, letters: Letters) -> Iterator[tuple[Sourc
 
 def _records(source: Source) -> Iterator[tuple[Source, Source]]:
     """Lines without a header that are not evenly wrapped are files that `cat` has joined."""
-    for header, body in fasta_records(source):
+    for header, body in letter_records(source):
         widths = [] if header.text else [len(line.text) for line in body.lines]
         if len(widths) > 1 and not (len(set(widths[:-1])) == 1 and widths[-1] <= widths[0] <= _WIDEST_WRAP):
             yield from ((line.part(0, 0), line) for line in body.lines)

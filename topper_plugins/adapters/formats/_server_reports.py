@@ -16,6 +16,7 @@ _ORDERS = (
 )
 _UNFINISHED = [order[:count] for order in _ORDERS for count in range(len(order))]
 _BANNER = re.compile(r"^[ \t]*+(?:SP)?(OCTOPUS|TOPCONS2?) result file[ \t]*$", re.MULTILINE)
+_OPENING = r"Sequence n(?:umber:.{0,20}+\s*+Sequence n)?ame:"
 _HEADING = " predicted topology:"
 _HOMOLOGUE = re.compile(r"\n[ \t]*+\d\w{3,7}:\s*+([-A-Za-z]++)")
 
@@ -33,9 +34,8 @@ def server(head: str) -> str | None:
 
 def read(source: Source) -> Iterator[Prediction]:
     """Each section of each record. A TOPCONS2 record has the name of its folder, `seq_0`, as an alias."""
-    opening = "Sequence number:" if "Sequence number:" in source.text else "Sequence name:"
     first: list[str] = []
-    for whole in source.records(opening, inner=_HEADING):
+    for whole in source.records(_OPENING, inner=_HEADING):
         text, tables, _ = whole.text.partition("\nPredicted ")
         record = whole.holding(text)
         sections = dict(_sections(record))
@@ -44,14 +44,15 @@ def read(source: Source) -> Iterator[Prediction]:
         if not sections or (list(sections) in _UNFINISHED and not tables and not is_consensus_alone):
             raise record.error(f"This record lacks some of its predicted topologies. {CUT_SHORT}")
         if whole.text.count("Sequence length:") > 1:
-            raise record.error(f"The record after this one has lost its `{opening}` line. Restore it.")
+            raise record.error("The record after this one has lost its `Sequence name:` line. Restore it.")
 
         protein = identifier(record.find("Sequence name:(.*)", "name").text)
         sequence = record.block("Sequence:", "sequence").unwrapped()
         length = record.number("Sequence length:", "length")
         if length not in (len(sequence), len(sequence.removesuffix("*"))):
             raise record.error(f"The sequence has {len(sequence)} residues, not {length}. Correct it.")
-        aliases = (f"seq_{record.number(opening, 'number') - 1}",) if opening == "Sequence number:" else ()
+        is_numbered = text.startswith("Sequence number:")
+        aliases = (f"seq_{record.number('number:', 'number') - 1}",) if is_numbered else ()
         found = [
             ("scampi-msa" if name == "SCAMPI" else name, _labels(block, length), block.line)
             for name, block in sections.items()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from topper_plugins.adapters import Source
-from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, fasta_records, first_records
+from topper_plugins.adapters.toolkit import CUT_SHORT, Letters, first_records, letter_records
 
 _ANY_LABELS = Letters(U="iI1oO2MHhSBbUL.")
 _TMBED_LABELS = Letters(U="ioHhBbS.")
@@ -52,7 +52,7 @@ def _labels(lines: tuple[str, ...]) -> str:
 
 def three_line_records(source: Source) -> Iterator[tuple[Source, str, Source]]:
     """Each record's header, sequence and letters. Both may be wrapped, over as many lines."""
-    for header, body in fasta_records(source):
+    for header, body in letter_records(source):
         lines = body.lines
         if not lines or len(lines) % 2:
             raise header.error(f"This record needs a sequence and as many lines of labels. {CUT_SHORT}")

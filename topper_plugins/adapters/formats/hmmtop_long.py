@@ -54,7 +54,7 @@ def read(source: Source) -> Iterator[Prediction]:
 def topper_adapters() -> Iterable[Adapter]:
     yield Adapter(
         name="hmmtop-long",
-        sniff=re.compile(r"Protein:.{0,999}\s+Length:\s+\d+\s+N-terminus:").search,
+        sniff=re.compile(r"Protein:.{0,999}+\s++Length:\s++\d++\s++N-terminus:").search,
         read=read,
         predictors=["hmmtop"],
         citation=CITATION,

@@ -47,7 +47,7 @@ def _entries(source: Source) -> Iterator[Entry]:
             yield from (_entry(place, entry) for entry in entries)
         except json.JSONDecodeError as error:
             raise source.part(error.pos).error(f"Broken JSON: {error.msg}. {CUT_SHORT}") from None
-        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError) as error:
             raise place.error(f"This is not a UniProt entry ({error!r:.80}). Download it again.") from None
 
 
@@ -57,7 +57,9 @@ def _entry(place: Source, entry: dict[str, Any]) -> Entry:
     residues = str(sequence.get("value", ""))
     length = int(sequence.get("length", len(residues)))
     features = [found for feature in entry.get("features", []) if (found := _feature(feature))]
-    return Entry(place, [str(ids[0]), *map(str, filter(None, ids[1:]))], residues or None, length, features)
+    return Entry(
+        place, [str(ids[0]).strip(), *map(str, filter(None, ids[1:]))], residues or None, length, features
+    )
 
 
 def _feature(feature: dict[str, Any]) -> Feature | None:

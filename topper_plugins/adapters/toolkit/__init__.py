@@ -1,7 +1,7 @@
 """What formats have in common, for built-in adapters and for yours."""
 
 from topper_plugins.adapters.source import CUT_SHORT
-from topper_plugins.adapters.toolkit.fasta import fasta_records, first_records, identifier
+from topper_plugins.adapters.toolkit.fasta import fasta_records, first_records, identifier, letter_records
 from topper_plugins.adapters.toolkit.letters import Letters
 from topper_plugins.adapters.toolkit.pages import page_text
 from topper_plugins.adapters.toolkit.segments import (
@@ -26,6 +26,7 @@ __all__ = [
     "from_rows",
     "from_segments",
     "identifier",
+    "letter_records",
     "page_text",
     "spans",
     "xml_records",

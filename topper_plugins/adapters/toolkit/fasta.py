@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from topper_plugins.adapters.source import Source
@@ -11,7 +11,10 @@ from topper_plugins.adapters.source import Source
 _FIRST_HEADER = re.compile(r"^[ \t]*>", re.MULTILINE)
 _RECORD = re.compile(r">(.*)\n?([^>]*)")  # a header may touch the record above, after `cat`
 _COMMENT = re.compile(r"(?:^[ \t]*+#(?![A-Za-z]{20})|#[# ]).*", re.MULTILINE)  # not a # among the letters
-_BANNER = re.compile(r"(?:\s*+(?:[-=*_]++|(?!.*?([A-Za-z])\1\1\1)\S++[ \t]++\S.*+)\n)*+")  # rules and prose
+_RULE = re.compile(r"[-=*_`]{3,}")
+_SPACED_LETTERS = re.compile(r"[A-Z*\s]*$|[ioMS\s]*$|[a-z]{10}\s|\*|.*?([A-Za-z])\1\1\1")
+_COMPLAINT = re.compile(r"error|\bfault|killed|cannot", re.IGNORECASE)
+_LONGEST_ASIDE = 12  # lines
 _SNIFFED_RECORDS = 1000
 
 
@@ -33,15 +36,33 @@ def fasta_records(source: Source) -> Iterator[tuple[Source, Source]]:
     text, path = source.text, source.path
     first = ">" in text and _FIRST_HEADER.search(text)
     if not first:
-        body = Source(_without_comments(text), path, source.line)
-        banner = _BANNER.match(body.text)
-        body = body.part(banner.end()) if banner else body
-        yield Source("", path, body.line), body
+        yield source.holding(""), source.holding(_without_comments(text))
         return
     line = source.line + text.count("\n", 0, first.start())
     for header, letters in map(re.Match.groups, _RECORD.finditer(text, first.start())):
         yield Source(header, path, line), Source(_without_comments(letters), path, line + 1)
         line += 1 + letters.count("\n")
+
+
+def letter_records(source: Source) -> Iterator[tuple[Source, Source]]:
+    """`fasta_records` whose bodies hold only letters, so that lines of prose around them can be left out."""
+    for header, body in fasta_records(source):
+        if " " in body.text or "--" in body.text or "`" in body.text:
+            lines = body.text.split("\n")
+            start = _count_asides(lines)
+            end = len(lines) - _count_asides(lines[start:][::-1])
+            body = Source("\n".join(lines[start:end]), body.path, body.line + start)
+        yield header, body
+
+
+def _count_asides(lines: list[str]) -> int:
+    return len(list(takewhile(_is_aside, map(str.strip, lines[:_LONGEST_ASIDE]))))
+
+
+def _is_aside(line: str) -> bool:
+    """Labels, residues in groups of ten and a program's complaint are not."""
+    is_prose = " " in line and not _SPACED_LETTERS.match(line) and not _COMPLAINT.search(line)
+    return not line or is_prose or bool(_RULE.fullmatch(line))
 
 
 def _without_comments(text: str) -> str:
@@ -50,6 +71,6 @@ def _without_comments(text: str) -> str:
 
 @lru_cache(maxsize=1)  # every sniffer asks about the same head in turn
 def first_records(head: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    """For sniffing: the header and the body's lines of the first few records."""
-    records = islice(fasta_records(Source(head, Path())), _SNIFFED_RECORDS)
+    """For sniffing: the header and the body's words of the first few records."""
+    records = islice(letter_records(Source(head, Path())), _SNIFFED_RECORDS)
     return tuple((header.text.strip(), tuple(body.text.split())) for header, body in records)

@@ -20,4 +20,4 @@ def page_text(source: Source) -> Source:
     import html
 
     text = _TAG.sub(lambda tag: "\n" * tag[0].count("\n") or " ", source.text)
-    return source.holding(html.unescape(text))
+    return source.holding(html.unescape(text).replace("\xa0", " "))
