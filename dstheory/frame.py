@@ -21,6 +21,8 @@ _BITS_OF_BYTE = [[position for position in range(8) if octet >> position & 1] fo
 
 def bits(mask: int) -> list[int]:
     """The positions of the bits that are set, lowest first."""
+    if mask < 256:
+        return _BITS_OF_BYTE[mask][:]
     octets = enumerate(mask.to_bytes((mask.bit_length() + 7) // 8, "little"))
     return [8 * at + position for at, octet in octets if octet for position in _BITS_OF_BYTE[octet]]
 

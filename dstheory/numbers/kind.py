@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Any, TypeAlias
 
 from dstheory.errors import Requirement, TooLargeError, check_size
@@ -138,9 +139,9 @@ class Numbers(ABC):
 
     # Kernels
 
-    @abstractmethod
     def meet(self, tables: Sequence[Table], size: int) -> Table:
         """The conjunctive combination on a frame of `size` labels, by the kernel that suits the tables."""
+        return reduce(Table.meet, tables)
 
     def lattice(self, tables: Sequence[Table], size: int) -> Lattice:
         """A lattice that holds every set of the tables."""

@@ -113,14 +113,12 @@ def _without_float_noise(values: Sequence[Value], typed: Sequence[Fraction]) -> 
     floats = [isinstance(value, Real) and not isinstance(value, Rational) for value in values]
     single = any(getattr(value, "itemsize", 8) < 8 for value in values)
     rounding = 1e-7 if single else FLOAT_ROUNDING
-    if not any(floats) or abs(sum(typed) - 1) > rounding * (len(typed) + 4):
+    if not any(floats) or abs(sum(typed, Fraction(-1))) > rounding * (len(typed) + 4):
         return None
 
     def reread(style: str) -> list[Fraction]:
         return [
-            Fraction(Decimal(format(max(float(value), 0), style)))
-            if is_float and float(value) > -rounding
-            else value
+            Fraction(format(max(float(value), 0), style)) if is_float and value > -rounding else value
             for value, is_float in zip(typed, floats, strict=True)
         ]
 
