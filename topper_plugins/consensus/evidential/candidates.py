@@ -32,9 +32,9 @@ class Candidates:
     """Every protein's candidates, in the order of their ends.
 
     Attributes:
-        segments: Helices, at most one signal peptide and, last, the soluble protein.
+        segments: Helices, signal peptides and, last, the soluble protein.
         previous: For each, the last candidate that may come before it.
-        last_resort: Those that nothing suggests, and that are there in case constraints need them.
+        last_resort: The shortest ones, which are there only in case constraints need them.
         coverage: For each position, the number of votes that put it in a helix.
     """
 
@@ -50,19 +50,24 @@ class Candidates:
         suggested &= (grid >= strip.start[protein] + _FROM_TERMINUS) & (
             grid <= strip.end[protein] - _FROM_TERMINUS
         )
-        spare = certainty.constrained[protein] & ~suggested & (grid < strip.end[protein])
 
         centres = np.concatenate([grid[suggested], certainty.helices.centre.astype(np.intp)])
         likely = [
             _signals(strip, calls.of_kind(SIGNAL), certainty),
-            _windows(strip, centres, certainty),
+            _windows(strip, centres, CORE, certainty),
             _short_calls(strip, calls.of_kind(HELIX), certainty),
         ]
-        spares = _windows(strip, grid[spare], certainty)
-        parts = [*likely, spares, strip.segments(strip.start, strip.end, SOLUBLE)]
+        spare = certainty.constrained[protein] & (grid < strip.end[protein])
+        spares = [
+            _shortest_signals(strip, certainty),
+            _windows(strip, grid[spare], MIN_OVERLAP, certainty),
+            certainty.helices,
+        ]
+        parts = [*likely, *spares, strip.segments(strip.start, strip.end, SOLUBLE)]
         self.segments = Segments.merged(parts)
         order = np.argsort(np.concatenate([part.end for part in parts]), kind="stable")
-        self.last_resort: Flags = np.repeat([part is spares for part in parts], list(map(len, parts)))[order]
+        is_spare = [False] * len(likely) + [True] * len(spares) + [False]
+        self.last_resort: Flags = np.repeat(is_spare, list(map(len, parts)))[order]
         self.previous: Ints = np.searchsorted(self.segments.end, self.segments.start) - 1
 
     def helical_share(self, strip: Strip, votes: Votes) -> Floats:
@@ -70,8 +75,8 @@ class Candidates:
         return np.add.reduceat(self.coverage, strip.start) / (strip.length * np.maximum(votes.count, 1))
 
 
-def _windows(strip: Strip, centre: Ints, certainty: Certainty) -> Segments:
-    return _fitted(strip, centre - CORE // 2, centre + CORE // 2 + 1, certainty)
+def _windows(strip: Strip, centre: Ints, length: int, certainty: Certainty) -> Segments:
+    return _fitted(strip, centre - length // 2, centre + length // 2 + 1, certainty)
 
 
 def _short_calls(strip: Strip, calls: Segments, certainty: Certainty) -> Segments:
@@ -99,12 +104,21 @@ def _fitted(strip: Strip, start: Ints, end: Ints, certainty: Certainty) -> Segme
 def _signals(strip: Strip, calls: Segments, certainty: Certainty) -> Segments:
     """A signal peptide, up to the median of the cleavage sites, wherever one is called or demanded."""
     count = np.bincount(calls.protein, minlength=len(strip))
-    called, demanded = count > 0, certainty.signals
+    called = count > 0
     end = strip.start + _USUAL_SIGNAL
     end[called] = calls.end[(running_total(count)[:-1] + (count - 1) // 2)[called]]
     shortest = np.minimum(end - strip.start, MIN_OVERLAP)
-    np.maximum.at(end, demanded.protein, demanded.end)
     end = np.minimum(end, certainty.signal_room())
     kept = called & (end - strip.start >= shortest)
+    demanded = _shortest_signals(strip, certainty)
+    end[demanded.protein] = np.maximum(end[demanded.protein], demanded.end)
     kept[demanded.protein] = True
+    return strip.segments(strip.start[kept], end[kept], SIGNAL)
+
+
+def _shortest_signals(strip: Strip, certainty: Certainty) -> Segments:
+    """For each protein that must have a signal peptide, the shortest that will do."""
+    end = np.zeros_like(strip.end)
+    np.maximum.at(end, certainty.signals.protein, certainty.signals.end)
+    kept = (end > 0) & (end < strip.end)
     return strip.segments(strip.start[kept], end[kept], SIGNAL)

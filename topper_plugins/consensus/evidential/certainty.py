@@ -22,6 +22,8 @@ from topper_plugins.consensus.evidential.strip import (
 BREACH = 1e4
 """The weight of evidence against each residue that breaks a constraint. exp(-BREACH) is exactly 0."""
 
+_CLEARANCES = {"o": 0, "M": 3, "i": 12}  # after a signal peptide: nothing, a loop, or a loop and a helix
+
 
 class Certainty:
     """The labels that constraints demand. `demands` has a text for each protein, blank where it is free."""
@@ -33,6 +35,7 @@ class Certainty:
         self.helices = strip.segments(*runs(labels == ord("M")))
         self.signals = strip.segments(*runs(labels == ord("S")), SIGNAL)
         walls = is_any(labels, "ioS")
+        walls[self.signals.end] |= labels[self.signals.end] != ord("M")
         walls[strip.start - (labels[strip.start] == ord("M"))] = True
         walls[strip.end - (labels[strip.end - 1] != ord("M"))] = True
         self._walls = np.concatenate([[0], np.flatnonzero(walls), [len(walls)]])
@@ -45,10 +48,13 @@ class Certainty:
         return start, np.where(start > positions, start, self._walls[after])
 
     def signal_room(self) -> Ints:
-        """For each protein, where a signal peptide must have ended."""
-        taken = np.append(np.flatnonzero(is_any(self._labels, "iMo")), len(self._labels))
-        first_taken: Ints = taken[np.searchsorted(taken, self._strip.start + 1)]
-        return np.minimum(first_taken, self._strip.end - 1)
+        """For each protein, where a signal peptide must end to leave room for what is certain after it."""
+        strip, limit = self._strip, self._strip.end - 1
+        for label, clearance in _CLEARANCES.items():
+            taken = np.append(np.flatnonzero(self._labels == ord(label)), len(self._labels))
+            nearest = taken[np.searchsorted(taken, strip.start + 1)]
+            limit = np.minimum(limit, nearest - clearance)
+        return limit
 
     def demanded_near(self, start: Ints, end: Ints) -> tuple[Flags, Ints, Ints]:
         """Whether each stretch touches residues that must be in a helix, and where these start and end."""

@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import evolve
 
-from topper_plugins.consensus.evidential.candidates import RIM
+from topper_plugins.consensus.evidential.candidates import CORE, RIM
 from topper_plugins.consensus.evidential.evidence import HELICES
 from topper_plugins.consensus.evidential.matching import UNMATCHED, match
 from topper_plugins.consensus.evidential.posterior import Posterior, with_rims
@@ -34,10 +34,7 @@ class Decision:
             self.overruled &= certainty.broken_by([each.labels for each in strip.write(common, soluble_side)])
             self.agreed &= ~self.overruled
         cores = posterior.most_probable()
-        cores = cores[~self.agreed[cores.protein]]
-        soluble = cores[(cores.kind == SOLUBLE) & certainty.constrained[cores.protein]]
-        soluble_side[soluble.protein] = soluble.side
-        chosen = self.with_ends(cores[cores.kind != SOLUBLE])
+        chosen = self.with_ends(cores[(cores.kind != SOLUBLE) & ~self.agreed[cores.protein]])
         self.segments = Segments.merged([chosen, common[self.agreed[common.protein]]])
         self.topologies = strip.write(self.segments, soluble_side)
 
@@ -78,15 +75,22 @@ class Decision:
         evidence, helices = self.posterior.evidence, with_rims(cores)
         candidates, origin = evidence.segments, evidence.strip.start
         offset = origin[candidates.protein]
-        _, start, end = self.posterior.mean_over(helices, candidates.start - offset, candidates.end - offset)
+        lacking = (
+            evidence.candidates.last_resort * np.maximum(CORE - (candidates.end - candidates.start), 0) // 2
+        )
+        _, start, end = self.posterior.mean_over(
+            helices, candidates.start - lacking - offset, candidates.end + lacking - offset
+        )
         share, called_start, called_end = _TRUST_IN_CALLS * np.array(self.backing(helices))
         ends = np.array([start - RIM + called_start, end + RIM + called_end]) / (1 + share)
         start, end = np.rint(ends).astype(np.intp) + origin[cores.protein]
         return start - _MARGIN, end + _MARGIN
 
     def _soluble_side(self) -> Ints:
-        """A side without a helix means little: outside if most votes without one say so, else inside."""
-        strip, lead = self.posterior.evidence.strip, 0.0
+        """A side without a helix means little: outside if a constraint or most such votes say so."""
+        strip, soluble = self.posterior.evidence.strip, self.posterior.evidence.segments.kind == SOLUBLE
+        inside, outside = self.posterior.scores.anywhere[:, soluble]
+        lead = outside - inside
         for each in self.posterior.evidence.votes.rounds:
             first = each.labels[strip.start]
             lead += (strip.total(each.calls.protein) == 0) * ((first == ord("o")) * 1.0 - (first == ord("i")))

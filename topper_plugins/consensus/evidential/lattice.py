@@ -117,10 +117,10 @@ class Lattice:
         return Usage(self._by_candidate(used), self._by_candidate(used * first_share), last)
 
     def _by_step(self, values: Floats) -> Floats:
-        return np.take(values, self._candidate, axis=1)
+        return np.asarray(values.take(self._candidate, axis=1))
 
     def _by_candidate(self, values: Floats) -> Floats:
-        return np.take(values, self._slot, axis=1)
+        return np.asarray(values.take(self._slot, axis=1))
 
 
 def _exp(logarithms: Floats) -> Floats:

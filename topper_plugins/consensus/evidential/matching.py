@@ -32,10 +32,8 @@ def match(candidates: Segments, wanted: Segments) -> Ints:
     needed = np.minimum(np.minimum(end - start, candidates.end - candidates.start + RIM), MIN_OVERLAP)
     matches = np.where((candidates.kind == HELIX) & (overlap >= needed), places[nearest], UNMATCHED)
     ours, theirs = np.flatnonzero(candidates.kind == SIGNAL), np.flatnonzero(wanted.kind == SIGNAL)
-    _, ours_too, theirs_too = np.intersect1d(
-        candidates.protein[ours], wanted.protein[theirs], return_indices=True
-    )
-    matches[ours[ours_too]] = theirs[theirs_too]
+    ours = ours[np.isin(candidates.protein[ours], wanted.protein[theirs])]
+    matches[ours] = theirs[np.searchsorted(wanted.protein[theirs], candidates.protein[ours])]
     return matches
 
 

@@ -37,8 +37,10 @@ class Posterior:
 
     def probability(self, topologies: Segments) -> Floats:
         """For each protein, the summed probability of the topologies that count as the same as its one."""
-        log_part = Equivalents(self.evidence, topologies).log_total(self.scores)
-        return np.exp(np.clip(log_part - self.log_total, -700, 0))
+        return np.exp(np.clip(self._log_part(topologies) - self.log_total, -700, 0))
+
+    def _log_part(self, topologies: Segments) -> Floats:
+        return Equivalents(self.evidence, topologies).log_total(self.scores)
 
     def helix_profiles(self) -> list[bytes]:
         """For each protein and residue, the probability that the core of a helix covers it, in percent."""
@@ -102,7 +104,7 @@ class Posterior:
     def most_probable(self) -> Segments:
         """The candidates of the contender whose equivalents have the largest probability together."""
         contenders = list(self.contenders())
-        winner = np.argmax([self.probability(with_rims(each)) for each in contenders], axis=0)
+        winner = np.argmax([self._log_part(with_rims(each)) for each in contenders], axis=0)
         return Segments.merged(each[winner[each.protein] == n] for n, each in enumerate(contenders))
 
 

@@ -89,7 +89,7 @@ class Sequences:
     def glycosylation(self, start: Ints, end: Ints) -> Floats:
         """How many more N-X-S/T sites a tail has than chance would give. They are used only outside."""
         sites = np.searchsorted(self._sequons, end) - np.searchsorted(self._sequons, start)
-        return np.log1p(sites, dtype=float) - np.log1p(_SEQUON_RATE * (end - start))
+        return np.asarray(np.log((1 + sites) / (1 + _SEQUON_RATE * (end - start))))
 
     def net_charge(self, start: Ints, length: int) -> Ints:
         letters = self._letters[start[:, None] + np.arange(length)]

@@ -64,9 +64,8 @@ class Segments:
         return self[self.kind == kind]
 
     def nearest(self, positions: Floats) -> Ints:
-        """For each position, the segment with the nearest centre. They must not overlap, nor be none."""
-        centre = self.centre
-        return np.searchsorted((centre[1:] + centre[:-1]) / 2, positions)
+        """For each position, the nearest of these segments, which do not overlap."""
+        return np.searchsorted((self.start[1:] + self.end[:-1] - 1) / 2, positions)
 
     def or_far_away(self) -> Self:
         """These segments and a last one that is near to nothing, so that `nearest` always finds one."""
@@ -150,7 +149,8 @@ def runs(flags: Flags) -> tuple[Ints, Ints]:
 
 
 def is_any(letters: Letters, wanted: str) -> Flags:
-    return reduce(np.logical_or, [letters == letter for letter in wanted.encode()])
+    found: Flags = reduce(np.logical_or, [letters == letter for letter in wanted.encode()])
+    return found
 
 
 def running_total(values: Flags | Ints) -> Ints:
