@@ -1,6 +1,7 @@
 import math
 import subprocess
 import sys
+import tracemalloc
 from fractions import Fraction
 from functools import reduce
 from random import Random
@@ -240,3 +241,24 @@ def test_small_exact_work_loads_neither_numpy_nor_sympy():
         "print(d.combine([m, m]).decide(), {'numpy', 'sympy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{1} set()\n"
+
+
+def test_memory_follows_the_result_and_not_the_pairs():
+    frame = Frame(range(40))
+    left = frame.from_masks({mask << 20 | mask % 7: 1 for mask in range(1, 3000)}, rescale=True)
+    right = frame.from_masks({mask << 3 | mask % 5: 1 for mask in range(1, 3000)}, rescale=True)
+    tracemalloc.start()
+    result = combine([left, right], "conjunctive")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(result) <= 8
+    assert peak < 3000 * 3000
+
+
+def test_cautious_rule_is_idempotent_even_when_nearly_dogmatic():
+    for ignorance in (0.2, 1e-9):
+        m = FRAME.mass({("a", "b"): 0.3, ("b", "c"): 0.7 - ignorance, ...: ignorance})
+        floats = FRAME.from_array(m.to_array())
+        assert combine([m, m], "cautious") == m
+        assert combine([floats, floats], "cautious") == floats
+        assert list(combine([floats, floats], "cautious")) == list(m)
