@@ -17,8 +17,8 @@ _SOURCE_NAME = re.compile(r"(m|s|e|bpa|bba|source|sensor|expert)[ _]?\d+", re.IG
 _CLAIM = re.compile("claim.*", re.IGNORECASE)
 _SET_SIGN = re.compile("|".join([r"(\{|m\().*", ".*[,|∪].*", *map(re.escape, WHOLE_FRAME | EMPTY_SET)]))
 _DECIMAL = re.compile(r"0?[.,]\d+|\d+/\d+|[\d.,]+ ?%")
-_COMMENT = re.compile(r"#+ ")
-_INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F, 0x2060])
+_COMMENT = re.compile(r"#+ |```")
+_INVISIBLE = dict.fromkeys([0, 0xFEFF, 0x200B, 0x200E, 0x200F, 0x2060])
 
 
 class Cell(NamedTuple):
@@ -54,8 +54,9 @@ def read_grid(text: str) -> list[Row]:
         raise TableError("The table has no header. Begin it with a row like set,m1,m2.", header[0].line)
     padded = [row + [Cell("", row[0].line)] * (len(header) - len(row)) for row in rows]
     columns = [list(column) for column in zip(*padded, strict=True) if any(cell.text for cell in column)]
-    if len(columns) > 2 and columns[0][0].text in ("", "#") and _is_corner(columns[1][0]):  # row numbers
-        del columns[0]
+    names = next((at for at, column in enumerate(columns) if _holds_names(column)), 0)
+    before = [column for column in columns[:names] if column[0].text not in ("", "#")]  # not row numbers
+    columns = [columns[names], *before, *columns[names + 1 :]]
     rows = [list(row) for row in zip(*columns, strict=True)]
     return columns if _has_sources_in_rows(rows[0], columns[0]) else rows
 
@@ -66,7 +67,9 @@ def _split(text: str) -> list[Row]:
     counts = [sum(len(row) > 1 for row in rows) for rows in readings]
     if not any(counts):
         raise TableError("No table was found. Separate the cells with commas, semicolons or tabs: set,m1,m2.")
-    headed = [rows for rows in readings if any(len(row) > 1 and _is_corner(row[0]) for row in rows[:20])]
+    headed = [
+        rows for rows in readings if any(len(row) > 1 and any(map(_is_corner, row)) for row in rows[:20])
+    ]
     return (headed or [rows for rows, n in zip(readings, counts, strict=True) if 3 * n >= 2 * max(counts)])[0]
 
 
@@ -102,15 +105,18 @@ def _is_corner(cell: Cell) -> bool:
     return bool(_SETS.fullmatch(cell.text) or _SOURCES.fullmatch(cell.text))
 
 
+def _holds_names(column: Row) -> bool:
+    """Whether a column is headed `set` or the like. A source may be called `expert`, but it has numbers."""
+    heading, *cells = (cell.text for cell in column)
+    has_masses = any(re.search(r"\A[\d.(]|\A\Z", text) for text in cells)
+    return bool(_SETS.fullmatch(heading) or (_SOURCES.fullmatch(heading) and not has_masses))
+
+
 def _header_at(rows: Sequence[Row]) -> int:
-    """The row that begins with a word such as `set`; else the first that is no narrower than the next."""
+    """The row with a word such as `set`; else the first that is no narrower than the next."""
     wide = [at for at, row in enumerate(rows) if len(row) > 1]
     data = next((at for at in wide if any(_DECIMAL.fullmatch(cell.text) for cell in rows[at][1:])), len(rows))
-    named = [
-        at
-        for at in wide
-        if at <= data and any(map(_is_corner, rows[at][:1] if rows[at][0].text else rows[at][:2]))
-    ]
+    named = [at for at in wide if at <= data and any(map(_is_corner, rows[at]))]
     full = [at for at, below in pairwise(wide) if len(rows[at]) >= len(rows[below])]
     return (named or [at for at in full if at <= data] or wide)[0]
 

@@ -10,15 +10,14 @@ from dstheory.tables.document import LONGEST_IN_A_CELL, Block, Text, value_text
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
-\usepackage{longtable}
 \setlength{\parindent}{0pt}
-\setlength{\parskip}{1ex}
-\setlength{\LTleft}{0pt}
+\setlength{\parskip}{2ex}
 \renewcommand{\arraystretch}{1.4}
 \begin{document}
 \raggedright
 """
 LINE_WIDTH = 95
+ROWS_IN_A_TABLE = 25
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -77,7 +76,12 @@ class Latex(Text):
         return f"\\subsection*{{{text}}}\n"
 
     def grid(self, headers: list[str], rows: list[list[str]]) -> str:
-        return "\n".join(_longtable(headers, rows, [0, *columns]) for columns in _pages([headers, *rows]))
+        widths = _widths([headers, *rows])
+        return "\n".join(
+            _tabular([headers, *rows[start : start + ROWS_IN_A_TABLE]], [0, *columns], widths)
+            for columns in _pages(widths)
+            for start in range(0, len(rows), ROWS_IN_A_TABLE)
+        )
 
 
 def _letter(letter: str) -> str:
@@ -104,9 +108,9 @@ def _widths(rows: list[list[str]]) -> list[int]:
     ]
 
 
-def _pages(rows: list[list[str]]) -> Iterator[list[int]]:
+def _pages(widths: list[int]) -> Iterator[list[int]]:
     """The columns after the first, in groups that fit across a page beside it."""
-    widths = [min(width, LONGEST_IN_A_CELL) for width in _widths(rows)]
+    widths = [min(width, LONGEST_IN_A_CELL) for width in widths]
     page: list[int] = []
     for column in range(1, len(widths)):
         if page and sum(widths[at] for at in (0, *page, column)) > LINE_WIDTH:
@@ -116,9 +120,8 @@ def _pages(rows: list[list[str]]) -> Iterator[list[int]]:
     yield page
 
 
-def _longtable(headers: list[str], rows: list[list[str]], columns: list[int]) -> str:
-    widths = _widths([headers, *rows])
+def _tabular(rows: list[list[str]], columns: list[int], widths: list[int]) -> str:
     first, *others = ("l" if widths[at] <= LONGEST_IN_A_CELL else "p{7cm}" for at in columns)
-    head, *body = (" & ".join(row[at] for at in columns) + " \\\\" for row in [headers, *rows])
-    lines = [f"\\begin{{longtable}}{{{first}|{''.join(others)}}}", head, r"\hline\endhead", *body]
-    return "\n".join([*lines, "\\end{longtable}\n"])
+    head, *body = (" & ".join(row[at] for at in columns) + " \\\\" for row in rows)
+    lines = [f"\\begin{{tabular}}{{{first}|{''.join(others)}}}", head, r"\hline", *body]
+    return "\n".join([*lines, "\\end{tabular}\n"])

@@ -51,18 +51,23 @@ def find_causes(
         causes += islice(search.reproducing(rounded_steps(sheet, method)), 1)
     for family in UNLIKELY:
         causes = causes or list(islice(search.reproducing(family(sheet, method)), 1))
-    notes = [f"The search for the cause '{kind}' stopped at its limit." for kind in search.cut_short]
+    unfinished = ", ".join(search.cut_short)
+    notes = (
+        [f"The search stopped at its limit for these causes: {unfinished}."]
+        if unfinished and not causes
+        else []
+    )
     if is_numeric and not causes:
         causes += _one_digit_off(failed, exact)
     if is_numeric and exact.mass is not None:
         inputs = RoundedInputs(sheet, method)
-        if inputs.are_too_many:
+        if inputs.are_too_many and not causes:
             notes.append(
                 "The rounding of the inputs may account for a difference: there are too many to test."
             )
-        elif (inputs.look_rounded or not causes) and inputs.can_account():
+        elif not inputs.are_too_many and (inputs.look_rounded or not causes) and inputs.can_account():
             causes.append(Cause("rounded inputs", ROUNDED_INPUTS))
-    return causes, [] if causes else notes
+    return causes, notes
 
 
 class _Search:

@@ -26,7 +26,7 @@ FRACTION_COST = 8
 
 def rounded_steps(sheet: Worksheet, method: Method) -> Iterator[Mistake]:
     """The stated rule with one kind of intermediate result rounded or truncated, to any usual decimals."""
-    cost = FRACTION_COST * method._replace(fold=True).cost(sheet.masses)
+    cost = FRACTION_COST * Method("conjunctive").cost(sheet.masses)
     if method.rule == "dempster" and any(source.total != 1 for source in sheet.sources):
         text = "The sources were used as printed, although rounding keeps them from adding up to 1."
         as_printed = [{mask: cell.value for mask, cell in s.cells.items()} for s in sheet.sources]

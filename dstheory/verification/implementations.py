@@ -152,8 +152,7 @@ class _Trial:
     def failure(self, family: str, case: Case) -> Failure | None:
         frame = Frame(case.labels)
         sources = [frame.from_masks(source, open_world=True) for source in case.sources]
-        is_long_fold = self._method.fold and len(sources) > 5  # exact folds of PCR grow exponentially
-        if is_long_fold or self._method.cost(sources) > MAX_COST:
+        if self._method.cost(sources) > MAX_COST:
             return None
         try:
             expected = self._method(sources)

@@ -9,8 +9,8 @@ from dstheory.numbers import Value
 from dstheory.rules import Rule, combine
 
 ASSOCIATIVE = ("dempster", "conjunctive", "disjunctive", "zhang", "cautious", "bold")
-BY_TUPLES = ("dubois-prade", "pcr5", "pcr6")
-WITHOUT_OPTIONS = (*ASSOCIATIVE, *BY_TUPLES, "yager", "average", "murphy", "deng")
+REDISTRIBUTING = ("yager", "dubois-prade", "pcr5", "pcr6")
+WITHOUT_OPTIONS = (*ASSOCIATIVE, *REDISTRIBUTING, "average", "murphy", "deng")
 
 
 class Method(NamedTuple):
@@ -33,8 +33,13 @@ class Method(NamedTuple):
         sizes = [len(source) for source in sources]
         subsets = sources[0].frame.full_mask + 1
         overhead = 50 + 20 * len(sizes)
-        if self.rule in BY_TUPLES and not self.fold:
-            return overhead + 3 * len(sizes) * math.prod(sizes)
+        if self.rule in ("pcr5", "pcr6") and self.fold:  # each step multiplies the number of digits
+            return overhead + (max(sizes) ** 2 << 2 * len(sizes))
+        if self.rule in ("pcr5", "pcr6"):
+            tuples = math.prod(sizes)  # under PCR5 most have a denominator of their own, so numbers grow
+            return overhead + tuples * (3 * len(sizes) + (tuples // 50 if self.rule == "pcr5" else 0))
+        if self.rule == "dubois-prade":  # which keeps an intersection and a union
+            subsets **= 2
         if self.rule in ("cautious", "bold"):
             return overhead + 10 * len(sizes) * subsets * subsets.bit_length()
         if self.rule in ("murphy", "deng"):

@@ -20,7 +20,8 @@ from dstheory.verification.worksheet import Source, Worksheet
 MAX_CELLS = 150
 MAX_CLAIMS = 150
 MAX_COST = 1_500_000
-ROUNDS = 6
+REACHES = (1, 0.5, 0.15, 0.05, 0.01, 0.002, 0.0005)
+"""How far each round may move a cell, in units of its last place. Long steps overshoot a curved rule."""
 FINE = 10**12
 
 
@@ -62,14 +63,14 @@ class RoundedInputs:
         values = self._balanced([(span.low + span.high) / 2 for span in self._ranges])
         # The rule may be undefined nearby, and floats may not hold the slopes.
         with suppress(EvidenceError, OverflowError):
-            for _ in range(ROUNDS):
+            for reach in REACHES:
                 outcome = Outcome.of(self._method, self._masses(values)) if values else None
                 if outcome is None or outcome.reproduces(self._sheet.claims):
                     return outcome is not None
-                values = self._balanced(self._improved(values, outcome))
+                values = self._balanced(self._improved(values, outcome, reach))
         return False
 
-    def _improved(self, values: list[Fraction], outcome: Outcome) -> list[Fraction]:
+    def _improved(self, values: list[Fraction], outcome: Outcome, reach: float) -> list[Fraction]:
         """The values whose worst miss is least, were the rule linear; none if they are no better."""
         misses = self._misses(outcome)
         worst = max(map(abs, misses))
@@ -97,7 +98,9 @@ class RoundedInputs:
         rises = [(s.high - v) / (w or 1) for s, v, w in zip(self._ranges, values, widths, strict=True)]
         falls = [(v - s.low) / (w or 1) for s, v, w in zip(self._ranges, values, widths, strict=True)]
         rows += [[float(at == own) for at in range(len(rows[0]))] for own in range(2 * len(values))]
-        *steps, gain = maximise_last(rows, [*(bound for *_, bound in limits), *map(float, rises + falls)])
+        *steps, gain = maximise_last(
+            rows, [*(bound for *_, bound in limits), *(min(float(x), reach) for x in rises + falls)]
+        )
         if gain < 0.2 and (1 - gain) * worst > 1:
             return []
         return [

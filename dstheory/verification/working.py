@@ -7,12 +7,12 @@ from dstheory.errors import EvidenceError, check_size
 from dstheory.frame import Subset
 from dstheory.mass import Mass
 from dstheory.numbers import Value
-from dstheory.verification.method import BY_TUPLES, Method
+from dstheory.verification.method import REDISTRIBUTING, Method
 from dstheory.verification.outcome import Outcome
 from dstheory.verification.worksheet import Source, Worksheet
 
 MAX_PRODUCTS = 20_000
-WITH_WORKING = ("dempster", "conjunctive", "disjunctive", "yager", *BY_TUPLES, "inagaki", "zhang", "murphy")
+WITH_WORKING = ("dempster", "conjunctive", "disjunctive", *REDISTRIBUTING, "inagaki", "zhang", "murphy")
 
 
 class Step(NamedTuple):

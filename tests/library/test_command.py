@@ -112,6 +112,19 @@ def test_results_of_thousands_of_digits_are_written(to):
     assert len(render(compare_rules(parse_table("\n".join(map(",".join, rows)))), to)) > 8800
 
 
+def test_a_plug_ins_rule_is_offered(command, tmp_path, monkeypatch):
+    (tmp_path / "last-1.dist-info").mkdir()
+    (tmp_path / "last-1.dist-info/METADATA").write_text("Name: last\nVersion: 1\n")
+    (tmp_path / "last-1.dist-info/entry_points.txt").write_text("[dstheory]\nlast = last_word\n")
+    (tmp_path / "last_word.py").write_text(
+        "import dstheory\n@dstheory.hookimpl\ndef dstheory_rules():\n    return {'last': lambda m: m[-1]}\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "\nlast" in command("rules")[1]
+    assert "another rule: dempster" in command("verify t.csv --rule last")[1]
+    assert "Not commutative" in command("laws --rule last")[1]
+
+
 def test_verifying_numbers_loads_nothing_heavy(command):
     command("rules", TABLE.replace("0.4286", "0.4386"))
     script = "import sys; from dstheory.cli import main; main(['verify', 't.csv']); print(*sys.modules)"

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from dstheory import EvidenceError, Frame, combine, parse_table, render, verify
+from dstheory import EvidenceError, Frame, combine, parse_table, render, verify, working
 
 SETS = ["a", "b", '"a,b"', "c", "*"]
 M1 = ["0.6", "", "0.3", "", "0.1"]
@@ -132,6 +132,12 @@ def test_a_fold_is_found_in_any_order(stated, used):
     assert f"{used} in the order m2, m4, m1, m3" in verify(sources, claimed, stated).causes[0].text
 
 
+def test_sources_may_list_their_labels_in_different_orders():
+    sources = [Frame(["a", "b"]).simple_support("a", 0.6), Frame(["b", "a"]).simple_support("b", 0.5)]
+    assert working(sources).steps[0].cells[0][0] == (set(), Fraction(3, 10))
+    assert verify(sources, {"a": "3/7"})
+
+
 def test_a_source_left_out_of_many():
     sources = random_sources(100)
     claimed = dict(combine(sources[:70] + sources[71:]).items())
@@ -141,7 +147,7 @@ def test_a_source_left_out_of_many():
 def test_the_search_among_many_sources_stops_and_says_so():
     verification = verify(random_sources(30), {"a": "0.123456", "b": "0.654321"}, "yager")
     assert verification.causes == ()
-    assert any("'fold' stopped" in note for note in verification.notes)
+    assert any("stopped at its limit" in note and "fold" in note for note in verification.notes)
 
 
 @pytest.mark.parametrize("rule", ["dempster", "yager", "pcr6", "murphy"])
