@@ -13,6 +13,8 @@ def merged(*parts: tuple[Array, Array]) -> tuple[Array, Array]:
         sums = binned(words[0].view(np.int64), weights, top + 1)
         masks = np.flatnonzero(sums != 0)
         return masks.view(np.uint64)[None], sums.take(masks)
+    if len(words) == 1 and np.count_nonzero(words) < len(weights) * 2 // 3:
+        words, weights = _with_one_empty_set(words, weights)
     if top.bit_length() + (spare := int(weights.max()).bit_length()) <= 64 and weights.dtype != object:
         keys, weights = _sorted_with(words[0], weights, spare)
         last = _ends_of_runs(keys[1:] != keys[:-1])
@@ -22,6 +24,16 @@ def merged(*parts: tuple[Array, Array]) -> tuple[Array, Array]:
         return words, weights
     last = _ends_of_runs(differs)
     return words.take(order.take(last), axis=1), _run_sums(weights.take(order), last)
+
+
+def _with_one_empty_set(words: Array, weights: Array) -> tuple[Array, Array]:
+    """Small sets mostly miss each other, and their empty intersections need no sorting."""
+    is_kept = words[0] != 0
+    is_kept[spot := is_kept.argmin()] = True
+    kept = np.flatnonzero(is_kept)
+    fewer = weights.take(kept)
+    fewer[spot] += weights.sum() - fewer.sum()
+    return words.take(kept, axis=1), fewer
 
 
 def binned(bins: Array, weights: Array, count: int) -> Array:

@@ -262,3 +262,19 @@ def test_cautious_rule_is_idempotent_even_when_nearly_dogmatic():
         assert combine([m, m], "cautious") == m
         assert combine([floats, floats], "cautious") == floats
         assert list(combine([floats, floats], "cautious")) == list(m)
+
+
+@pytest.mark.parametrize("size", [20, 60])
+def test_many_small_sets_that_mostly_miss_each_other(size):
+    random, frame = Random(size), Frame(range(size))
+    sources = [
+        frame.mass({frozenset(random.sample(range(size), 2)): n for n in range(1, 60)}, rescale=True)
+        for _ in range(2)
+    ]
+    assert dict(combine(sources, "conjunctive").items()) == definitions.conjunctive(sources)
+
+
+def test_an_exact_fold_whose_digits_explode_is_refused(monkeypatch):
+    monkeypatch.setattr("dstheory.numbers.exact.MAX_DENOMINATOR_DIGITS", 2000)
+    with pytest.raises(TooLargeError, match="NumPy arrays"):
+        combine([seeded(Random(seed), FRAME, 4) for seed in range(30)], "pcr6", fold=True)
