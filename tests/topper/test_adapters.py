@@ -234,6 +234,19 @@ def test_a_spreadsheets_note_after_a_row_is_passed_over():
     assert brief(records_in(example("tmhmm-short").replace("31o", "31o\tchecked"))[0]) == "i M11-31"
 
 
+@pytest.mark.parametrize("length", range(40, 100, 4))
+def test_the_length_of_a_protein_does_not_change_who_claims_it(length):
+    for name, write in WRITERS.items():
+        text = write("P1", (SEQUENCE * 3)[:length], LABELS.ljust(length, "o"))
+        found = [adapter.name for adapter in claimants(Source(text, Path()), list(ADAPTERS.values()))]
+        assert found == ([name, "scampi"] if name == "octopus-top" else [name.split()[0]])
+
+
+def test_a_sequence_of_x_alone_is_unknown(files):
+    files({"pro.3line": f">a\n{'X' * 40}\n{LABELS}\n", "a.fa": f">a\n{SEQUENCE}\n"})
+    assert [record.sequence for record in read(".")] == [SEQUENCE]
+
+
 def test_tmbed_is_known_by_its_letters_unless_the_path_says_otherwise(files):
     text = three_lines(LABELS.replace("M", "H"))
     files({"hmmtop.txt": text, "out.pred": text, "pro.txt": example("tmbed")})

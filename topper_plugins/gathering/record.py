@@ -92,6 +92,8 @@ def to_record(prediction: Prediction, source: Source, format_name: str) -> Recor
     except InputError as error:
         record.line = record.line or _line_naming(record.id, source)
         raise record.error(error.problem) from None
+    if record.sequence and not record.sequence.strip("X"):  # how a 3-line file says that it is unknown
+        record.sequence = None
     return record
 
 

@@ -46,8 +46,12 @@ def _labels(lines: tuple[str, ...]) -> str:
     half = (len(lines) + 1) // 2
     sequence, labels = "".join(lines[:half]), "".join(lines[half:])
     is_long_enough = len(labels) >= min(len(sequence) - 1, _SHORTEST_LINE)  # unlike a wrapped sequence's tail
-    is_sequence = _RESIDUES.resemble(sequence) and not _NO_RESIDUES.resemble(sequence)
-    return labels if is_long_enough and _ANY_LABELS.resemble(labels) and is_sequence else ""
+    return labels if is_long_enough and _ANY_LABELS.resemble(labels) and _is_sequence(sequence) else ""
+
+
+def _is_sequence(text: str) -> bool:
+    has_label_runs = "oooo" in text or "iiiiiiiiii" in text or "iMMMM" in text
+    return not has_label_runs and _RESIDUES.resemble(text) and not _NO_RESIDUES.resemble(text)
 
 
 def three_line_records(source: Source) -> Iterator[tuple[Source, str, Source]]:
