@@ -36,7 +36,7 @@ def run(command: "click.Command", argv: Sequence[str] | None) -> int:
         problem, code = "Out of memory. Split the input into smaller runs.", 2
     except ValueError as error:
         problem, code = str(error), 2
-    click.echo(problem, err=True)
+    click.echo("\n".join(map(visible, problem.split("\n"))), err=True)
     return code
 
 
@@ -76,6 +76,15 @@ def _replace(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+def visible(text: str) -> str:
+    r"""Text with its control characters spelt out, so that it cannot steer a terminal or break a file.
+
+    >>> print(visible("β\x1b[2J\n"))
+    β\x1b[2J\n
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def spreadsheet(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
     """Rows as CSV or TSV. An apostrophe keeps a spreadsheet from taking a cell for a formula.
 
@@ -83,18 +92,21 @@ def spreadsheet(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
     '=1+1,-0.5,,"a,b"
     """
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
-    )
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return text.getvalue()
 
 
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return visible(f"'{cell}" if _FORMULA.match(cell) else cell)
+
+
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str], align: str = "") -> str:
-    """Rows in aligned columns, each cell exactly as given. `align` has an `l` or `r` for each column."""
+    """Rows in aligned columns, numbers as they are written. `align` has an `l` or `r` for each column."""
     from tabulate import tabulate
 
-    cells = list(rows)
+    cells = [[visible(str(cell)) for cell in row] for row in rows]
     sides = [{"l": "left", "r": "right"}[side] for side in align] if cells else None
     return tabulate(cells, headers, disable_numparse=True, colalign=sides) + "\n"
 

@@ -191,3 +191,11 @@ def test_the_order_of_inputs_and_records_changes_nothing(files):
     files({"octopus.top": "".join(f">{record}" for record in reversed(records))})
     shuffled = ["octopus.top" if path.name == "octopus.top" else path for path in reversed(paths)]
     assert render(predict(shuffled), "tsv") == expected
+
+
+@pytest.mark.parametrize("arguments", [["read", "."], ["read", ".", "--to", "tsv"], ["predict", "."]])
+def test_an_id_cannot_steer_the_terminal(files, topper, arguments):
+    files({"pro.top": f">a\x1b[2J\n{IN}\n", "prodiv.top": fasta(b=IN)})
+    done = topper(*arguments)
+    assert "a\\x1b[2J" in done.out
+    assert "\x1b" not in done.out + done.err

@@ -9,7 +9,7 @@ import click
 
 from topper_plugins.consensus import METHODS
 from topper_plugins.consensus.paper import HELIX_THRESHOLD
-from topper_plugins.gathering.files import find_files
+from topper_plugins.gathering.files import list_files
 from topper_plugins.topology import InputError
 from topper_plugins.topology.predictors import KNOWN
 
@@ -73,7 +73,7 @@ def spare_inputs(output: str | None, options: dict[str, Any]) -> dict[str, Any]:
         for name in ("inputs", "reference", "clusters", "peers", "plugins")
         for path in options.get(name, ())
     ]
-    for file in (file for given in filter(None, files) for file in find_files(given)):
+    for file in list_files(filter(None, files)):
         is_input = not file.folder or file.named_predictor in KNOWN or file.path.suffix.startswith(".fa")
         if is_input and file.path.exists() and file.path.samefile(output):
             raise InputError("This is one of the inputs. Give -o another name.", Path(output))

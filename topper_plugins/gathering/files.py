@@ -1,7 +1,7 @@
 """Turns the inputs into files, and a file into text."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from attrs import frozen
@@ -42,7 +42,18 @@ class InputFile:
         return next((name for name in names if name in KNOWN), None)
 
 
-def find_files(given: str | Path) -> Iterator[InputFile]:
+def list_files(inputs: Iterable[str | Path], exclude: Iterable[str | Path] = ()) -> list[InputFile]:
+    """The files of all the inputs, each once, in an order that does not depend on theirs."""
+    files = [file for given in inputs for file in _find_files(given)]
+    if excluded := {Path(path).resolve() for path in exclude}:
+        files = [file for file in files if file.path.resolve() not in excluded]
+    files.sort(key=lambda file: file.folder is None)  # a file that was named outranks one that was found
+    kept = {(str(file.path), file.given_name or ""): file for file in files}
+    renamed = {path for path, name in kept if name}
+    return [kept[path, name] for path, name in sorted(kept) if name or path not in renamed]
+
+
+def _find_files(given: str | Path) -> Iterator[InputFile]:
     """The files of one input: a file, a folder at any depth, or either as `NAME=PATH`."""
     name, equals, rest = str(given).partition("=")
     is_named = bool(name and equals and rest) and not os.path.lexists(given)

@@ -1,7 +1,6 @@
 """Reads all the inputs of a run into records."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,16 +8,16 @@ from typing import TypedDict, Unpack
 
 from attrs import Factory, define
 
-from dstheory.console import progress
-from topper_plugins.adapters import Adapter, Source, load_adapters
-from topper_plugins.gathering.claims import adapter_named, claimants, read_claimed, sole_predictor
-from topper_plugins.gathering.files import InputFile, find_files, open_source
+from dstheory.console import progress, visible
+from topper_plugins.adapters import Adapter, load_adapters
+from topper_plugins.gathering.claims import adapter_named
+from topper_plugins.gathering.contents import read_file
+from topper_plugins.gathering.files import InputFile, list_files, open_source
 from topper_plugins.gathering.naming import Namer
 from topper_plugins.gathering.record import Record
 from topper_plugins.gathering.result_folders import name_result_folders
-from topper_plugins.gathering.sequences import is_fasta, read_fasta
+from topper_plugins.gathering.sequences import read_fasta
 from topper_plugins.topology import InputError, NotPredictionsError
-from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
 
 log = logging.getLogger("topper")
 
@@ -26,7 +25,6 @@ Inputs = str | Path | Iterable[str | Path]
 """Files, folders or `NAME=PATH`: one, or several."""
 
 _LISTED = 10
-_ERROR_TEXT = re.compile(r"^.*\b(?:error|not found|cannot|can't|denied|fault|exception)\b.*", re.I | re.M)
 
 
 class ReadOptions(TypedDict, total=False):
@@ -62,7 +60,7 @@ class Reading:
         if items:
             self.notes.append(f"{what}: {', '.join(items)}")
             more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-            log.warning("%s: %s%s", what, ", ".join(items[:_LISTED]), more)
+            log.warning(visible(f"{what}: {', '.join(items[:_LISTED])}{more}"))
 
     def reject(self, error: InputError) -> None:
         if not self.skip_bad:
@@ -93,7 +91,7 @@ def read_inputs(
     reading = Reading(load_adapters(plugins), skip_bad)
     forced = adapter_named(format, reading.adapters) if format else None
     given = read_fasta(open_source(Path(sequences))) if sequences else []
-    found = _read_files(_files(inputs, exclude), reading, forced, plugins)
+    found = _read_files(list_files(as_list(inputs), exclude), reading, forced, plugins)
     fastas = [given] + [records for _, records in found if not records[0].predictor]
     predictions = [(file, records) for file, records in found if records[0].predictor]
 
@@ -120,7 +118,7 @@ def _read_files(
     found, skipped = [], defaultdict(list)
     for file in progress(files, "files"):
         try:
-            found.append((file, _read_file(file, reading.adapters, forced)))
+            found.append((file, read_file(file, reading.adapters, forced)))
         except InputError as error:
             if file.folder and isinstance(error, NotPredictionsError):
                 skipped[error.problem.partition(". ")[0].rstrip(".")].append(str(file.path))
@@ -139,59 +137,3 @@ def _refuse_broken_plugins(reading: Reading, plugins: Iterable[str | Path]) -> N
         if path.resolve() not in loaded:
             problem = "This plug-in is broken, and some files that may be its own were not read."
             reading.reject(InputError(f"{problem} Mend it, or leave it out.", path))
-
-
-def _files(inputs: Inputs, exclude: Iterable[str | Path]) -> list[InputFile]:
-    """In an order that does not depend on that of the inputs."""
-    files = [file for given in as_list(inputs) for file in find_files(given)]
-    if excluded := {Path(path).resolve() for path in exclude}:
-        files = [file for file in files if file.path.resolve() not in excluded]
-    named = {str(file.path) for file in files if file.given_name}  # also found in a folder, it votes once
-    kept = {(str(file.path), file.given_name or ""): file for file in sorted(files, key=_in_folder)[::-1]}
-    return [kept[path, name] for path, name in sorted(kept) if name or path not in named]
-
-
-def _in_folder(file: InputFile) -> bool:
-    return file.folder is not None
-
-
-def _read_file(file: InputFile, adapters: Sequence[Adapter], forced: Adapter | None) -> list[Record]:
-    """A file's predictions, or its sequences, which have no predictor."""
-    source, predictor = open_source(file.path), file.named_predictor
-    if source.text.isspace() or not source.text:
-        return _read_empty(file, source)
-    if predictor == "homology" and file.path.name == "query.top":  # it can look like any other .top file
-        return read_claimed(source, [adapter_named("topcons2-homology", adapters)], predictor)
-    rivals = claimants(source, adapters)
-    if not rivals and is_fasta(source):
-        return read_fasta(source)
-    if not rivals and not (forced and not file.folder):
-        raise _unclaimed(file, source)
-    rivals = [forced] if forced else rivals
-    records, predictor = read_claimed(source, rivals, predictor), predictor or sole_predictor(rivals)
-    for record in records:
-        record.predictor = file.given_name or canonical(record.predictor or predictor or file.stem)
-    return records
-
-
-def _is_named_for_a_predictor(file: InputFile) -> bool:
-    return split_off_predictor(file.path.name)[0] in KNOWN
-
-
-def _read_empty(file: InputFile, source: Source) -> list[Record]:
-    if file.path.name == "query.top" and file.named_predictor:  # how TOPCONS2 shows that a member failed
-        return [Record("", file.named_predictor, None, None, file.path, None, "octopus-top")]
-    kind = InputError if _is_named_for_a_predictor(file) else NotPredictionsError
-    raise kind("The file is empty. Run the predictor again, or remove the file.", file.path, 1)
-
-
-def _unclaimed(file: InputFile, source: Source) -> InputError:
-    start = source.text[:2000]
-    if "\0" in start:
-        problem = "The file is not UTF-8 text. Unpack it if it is an archive, or save it as UTF-8."
-        return NotPredictionsError(problem, file.path)
-    if (complaint := _ERROR_TEXT.search(start)) and (_is_named_for_a_predictor(file) or not file.folder):
-        problem = f"This is an error message, not a prediction: {complaint[0].strip()[:200]!r}."
-        return source.part(complaint.start()).error(f"{problem} Run the predictor again.")
-    problem = "No adapter claims the file. `topper adapters` lists the formats, and --plugin adds one."
-    return NotPredictionsError(problem, file.path, 1)

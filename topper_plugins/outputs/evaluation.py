@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 
 from attrs import asdict, field, frozen
 
-from dstheory.console import table
+from dstheory.console import table, visible
 from topper_plugins.consensus import METHODS
 from topper_plugins.consensus.confusion import CLASSES
 from topper_plugins.evaluation import Accuracy, Evaluation
 from topper_plugins.evaluation.experiment import ALL
 from topper_plugins.outputs.choice import writer_for
 from topper_plugins.outputs.report import page
-from topper_plugins.outputs.wording import visible
 
 JSON_FORMAT, JSON_VERSION = "topper-evaluation", 1
 

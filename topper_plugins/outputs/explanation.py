@@ -4,14 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from dstheory import fraction_text
-from dstheory.console import spreadsheet, table
+from dstheory.console import spreadsheet, table, visible
 from topper_plugins.consensus import Explanation
 from topper_plugins.consensus.paper import FRAME, ResidueEvidence
 from topper_plugins.consensus.questions import Question, Reasons
 from topper_plugins.outputs.choice import writer_for
 from topper_plugins.outputs.report import picture
 from topper_plugins.outputs.tracks import LEGEND, tracks
-from topper_plugins.outputs.wording import SIDE_NAMES, visible
+from topper_plugins.outputs.wording import SIDE_NAMES
 from topper_plugins.topology import InputError, format_spans
 
 _HOW_TO_READ = (

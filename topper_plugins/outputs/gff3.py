@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
+from dstheory.console import visible
 from topper_plugins.consensus import Consensus
-from topper_plugins.outputs.wording import visible
 
 _TYPES = {
     "i": "cytoplasmic_polypeptide_region",

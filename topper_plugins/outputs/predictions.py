@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable
 
-from dstheory.console import spreadsheet
+from dstheory.console import spreadsheet, visible
 from topper_plugins.consensus import Consensus, Results
 from topper_plugins.outputs import tracks
 from topper_plugins.outputs.choice import writer_for
 from topper_plugins.outputs.gff3 import gff3
 from topper_plugins.outputs.listings import TOPOLOGY_COLUMNS, topology_cells
 from topper_plugins.outputs.report import picture, prediction_page
-from topper_plugins.outputs.wording import visible
 from topper_plugins.topology import Topology
 
 JSON_FORMAT, JSON_VERSION = "topper-prediction", 1
@@ -25,12 +24,12 @@ def _tsv(results: Results) -> str:
     header = ["id", *TOPOLOGY_COLUMNS, "reliability", "helix_reliabilities", "predictors", "notes"]
     rows = [
         [
-            visible(consensus.protein.id),
+            consensus.protein.id,
             *topology_cells(consensus.topology, consensus.protein.open_ended),
             f"{consensus.reliability:.3f}",
             ",".join([f"{reliability:.3f}" for reliability in consensus.helix_reliabilities]),
-            visible(",".join(consensus.protein.votes)),
-            visible(" ".join(consensus.notes)),
+            ",".join(consensus.protein.votes),
+            " ".join(consensus.notes),
         ]
         for consensus in results
     ]

@@ -4,9 +4,10 @@ import textwrap
 from collections.abc import Iterable
 from itertools import pairwise
 
+from dstheory.console import visible
 from topper_plugins.consensus import Consensus
 from topper_plugins.outputs.scale import Scale
-from topper_plugins.outputs.wording import difference, summary, visible
+from topper_plugins.outputs.wording import difference, summary
 from topper_plugins.topology import Topology, format_spans
 
 LEGEND = (

@@ -6,15 +6,6 @@ from topper_plugins.topology import Topology, score
 SIDE_NAMES = {"i": "inside", "o": "outside", None: "unknown"}
 
 
-def visible(text: str) -> str:
-    r"""Text with its control characters spelt out, so that it cannot steer a terminal or break a file.
-
-    >>> print(visible("β\x1b[2J\n"))
-    β\x1b[2J\n
-    """
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
 def summary(consensus: Consensus) -> str:
     """A protein's length, orientation and reliability."""
     protein = consensus.protein

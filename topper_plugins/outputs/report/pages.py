@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from importlib.metadata import version
 from itertools import zip_longest
 
-from dstheory.console import progress
+from dstheory.console import progress, visible
 from topper_plugins.consensus import Consensus, Results
 from topper_plugins.outputs.report.drawing import Drawing
 from topper_plugins.outputs.report.pictures import Card
 from topper_plugins.outputs.report.templating import TEMPLATES, fill
-from topper_plugins.outputs.wording import SIDE_NAMES, visible
+from topper_plugins.outputs.wording import SIDE_NAMES
 
 _BLOCK = 50
 """The pictures are compressed in blocks of this many, and the browser unpacks a block when it is needed."""

@@ -8,11 +8,11 @@ from typing import Self
 
 from attrs import field, frozen
 
-from dstheory.console import emit
+from dstheory.console import emit, visible
 from topper_plugins.consensus import Consensus
 from topper_plugins.outputs.report.drawing import CHART_HEIGHT, TRACK_PITCH, Drawing
 from topper_plugins.outputs.report.templating import fill
-from topper_plugins.outputs.wording import summary, visible
+from topper_plugins.outputs.wording import summary
 from topper_plugins.topology import InputError
 
 MAX_PROTEINS = 50

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from topper_plugins.outputs.wording import visible
+from dstheory.console import visible
 
 if TYPE_CHECKING:
     import jinja2
