@@ -21,9 +21,8 @@ SIMPLER = "Write the value more simply."
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PLAIN = re.compile(rf"[-+]?{_NUMBER} ?%?")
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]\w*|\*\*|\S")
-_SIGNS = str.maketrans(
-    {"−": "-", "\N{EN DASH}": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "²": "^2", "³": "^3"}
-)
+_SIGNS = str.maketrans("−\N{EN DASH}×·⋅÷", "--***/")
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _NOT_SYMBOLS = {"nan", "na", "inf", "infinity", "null", "none", "true", "false"}
 
 
@@ -33,7 +32,9 @@ def read_cell(text: str) -> Printed:
     >>> read_cell("42,5 %"), read_cell("1 - 1/3").value, read_cell("2a(1-b)").value
     (Printed(value=Fraction(17, 40), places=3), Fraction(2, 3), 2*a*(1 - b))
     """
-    plain = re.sub(r"(?<=\d),(?=\d)", ".", text.translate(_SIGNS)).strip()
+    plain = re.sub(r"(?:\A|(?<=\d)),(?=\d)", ".", text.translate(_SIGNS).removeprefix("≈").strip())
+    plain = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: f"^{power[0].translate(_SUPERSCRIPTS)}", plain)
+    plain = re.sub(r"\A([\d.]+) ?[*x] ?10\^[({]?([-+]?\d+)[)}]?\Z", r"\1e\2", plain)
     if _PLAIN.fullmatch(plain):
         _check_exponent(plain.removesuffix("%"))
         return printed(plain)

@@ -14,7 +14,11 @@ from dstheory.tables.sets import EMPTY_SET, WHOLE_FRAME
 _SETS = re.compile(r"(focal[ _-]?)?((sub)?sets?|elements?)|focal|hypothes[ie]s|propositions?", re.IGNORECASE)
 _SOURCES = re.compile(r"(source|sensor|expert|witness|classifier|predictor)s?|witnesses", re.IGNORECASE)
 _SOURCE_NAME = re.compile(r"(m|s|e|bpa|bba|source|sensor|expert)[ _]?\d+", re.IGNORECASE)
-_CLAIM = re.compile("claim.*", re.IGNORECASE)
+CLAIMED = re.compile(
+    r"claim(?:ed|s)?(?![a-z])(.*)|(?:combined|fused)\b.*|result ?(?:\(.*\))?"
+    "|expected|published|reported|.*⊕.*",
+    re.IGNORECASE,
+)
 _SET_SIGN = re.compile("|".join([r"(\{|m\().*", ".*[,|∪].*", *map(re.escape, WHOLE_FRAME | EMPTY_SET)]))
 _DECIMAL = re.compile(r"0?[.,]\d+|\d+/\d+|[\d.,]+ ?%")
 _COMMENT = re.compile(r"#+ |```")
@@ -50,7 +54,7 @@ def read_grid(text: str) -> list[Row]:
             )
     if not body:
         raise TableError("The table has a header but no rows. Add a row for each focal set.", header[0].line)
-    if any(_DECIMAL.fullmatch(cell.text) for cell in header[1:]) and not _is_corner(header[0]):
+    if any(_DECIMAL.fullmatch(cell.text) for cell in header[1:]) and not is_corner(header[0]):
         raise TableError("The table has no header. Begin it with a row like set,m1,m2.", header[0].line)
     padded = [row + [Cell("", row[0].line)] * (len(header) - len(row)) for row in rows]
     columns = [list(column) for column in zip(*padded, strict=True) if any(cell.text for cell in column)]
@@ -68,7 +72,7 @@ def _split(text: str) -> list[Row]:
     if not any(counts):
         raise TableError("No table was found. Separate the cells with commas, semicolons or tabs: set,m1,m2.")
     headed = [
-        rows for rows in readings if any(len(row) > 1 and any(map(_is_corner, row)) for row in rows[:20])
+        rows for rows in readings if any(len(row) > 1 and any(map(is_corner, row)) for row in rows[:20])
     ]
     return (headed or [rows for rows, n in zip(readings, counts, strict=True) if 3 * n >= 2 * max(counts)])[0]
 
@@ -101,7 +105,7 @@ def _rejoined(fields: Sequence[str], delimiter: str) -> list[str]:
     return list(fields) if depth else [delimiter.join(parts) for parts in cells]
 
 
-def _is_corner(cell: Cell) -> bool:
+def is_corner(cell: Cell) -> bool:
     return bool(_SETS.fullmatch(cell.text) or _SOURCES.fullmatch(cell.text))
 
 
@@ -113,25 +117,23 @@ def _holds_names(column: Row) -> bool:
 
 
 def _header_at(rows: Sequence[Row]) -> int:
-    """The row with a word such as `set`; else the first that is no narrower than the next."""
+    """The fullest row with a word such as `set`; else the first that is no narrower than the next."""
     wide = [at for at, row in enumerate(rows) if len(row) > 1]
-    data = next((at for at in wide if any(_DECIMAL.fullmatch(cell.text) for cell in rows[at][1:])), len(rows))
-    named = [at for at in wide if at <= data and any(map(_is_corner, rows[at]))]
     full = [at for at, below in pairwise(wide) if len(rows[at]) >= len(rows[below])]
-    return (named or [at for at in full if at <= data] or wide)[0]
+    data = next((at for at in full if any(_DECIMAL.fullmatch(c.text) for c in rows[at][1:])), len(rows))
+    named = [at for at in wide if at <= data and any(map(is_corner, rows[at]))]
+    in_words = [at for at in named if not any(cell.text[:1].isdigit() for cell in rows[at])]
+    fullest = sorted(in_words, key=lambda at: -sum(bool(cell.text) for cell in rows[at]))
+    return (fullest or named or [at for at in full if at <= data] or wide)[0]
 
 
 def _has_sources_in_rows(header: Row, side: Row) -> bool:
-    """Whether the sets run along the top. The first sign that tells the two edges apart decides."""
-    if _is_corner(header[0]):
-        return bool(_SOURCES.fullmatch(header[0].text))
+    """Whether the sets run along the top. The corner's word outweighs any one other sign, but no two."""
     top, left = [cell.text for cell in header[1:]], [cell.text for cell in side[1:]]
-    for sign, edge_if_in_rows, other_edge in (
-        (_CLAIM, left, top),
-        (_SET_SIGN, top, left),
-        (_SOURCE_NAME, left, top),
-    ):
-        in_rows = any(map(sign.fullmatch, edge_if_in_rows))
-        if in_rows != any(map(sign.fullmatch, other_edge)):
-            return in_rows
-    return False
+    corner = bool(_SOURCES.fullmatch(header[0].text)) - bool(_SETS.fullmatch(header[0].text))
+
+    def on_the_left(sign: re.Pattern[str]) -> int:
+        return any(map(sign.fullmatch, left)) - any(map(sign.fullmatch, top))
+
+    signs = 5 * on_the_left(CLAIMED) - 4 * on_the_left(_SET_SIGN) + 3 * on_the_left(_SOURCE_NAME)
+    return 6 * corner + signs > 0

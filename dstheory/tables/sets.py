@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dstheory.errors import EvidenceError
 from dstheory.mass import Frame
 
-WHOLE_FRAME = {"*", "...", "…", "Θ", "Ω", "θ", "ω", "Theta", "Omega", r"\Theta", r"\Omega"}
+WHOLE_FRAME = {"*", "...", "…", "Θ", "Ω", "θ", "ω", "Theta", "Omega", r"\Theta", r"\Omega"} | {
+    *"\u03f4\U0001d6e9\U0001d6fa\U0001d6af\U0001d6c0"  # the same capitals, as they are copied from a PDF
+}
 EMPTY_SET = {"∅", "Ø", "ø", "⌀", "Φ", "φ", "ϕ", r"\emptyset", r"\varnothing"}
 
-_SEPARATOR = re.compile(r"[,;|∪]|\\cup\b|(?<=\s)(?:U|or)(?=\s)")
+_SEPARATOR = re.compile(r"[,;|∪\u22c3\N{LOGICAL OR}]|\\cup\b|(?<=\s)(?:U|or)(?=\s)")
 _BRACKETS = re.compile(r"\\\{(.*)\\\}|\{(.*)\}|\[(.*)\]|\(([^()]*)\)", re.DOTALL)
 
 
@@ -20,7 +22,8 @@ def labels_in(text: str) -> list[str]:
     (['a', 'b'], ['a', 'b'], ['a', 'b'], [])
     """
     text = text[1:-1] if len(text) > 2 and text[0] == text[-1] == "$" else text
-    text = re.sub(r"\}\s*(?:[∪|]|\\cup)\s*\\?\{", ",", text)
+    text = re.sub(r"\A[ΘΩ] ?= ?(?=\{)", "", text)
+    text = re.sub(r"\}\s*(?:[∪\u22c3|]|\\cup)\s*\\?\{", ",", text)
     if enclosed := _BRACKETS.fullmatch(text):
         text = enclosed[enclosed.lastindex or 0]
     if "∩" in text or r"\cap" in text:
@@ -68,7 +71,10 @@ def _check_distinct(labels: Sequence[str]) -> None:
 
 
 def _run_together(labels: Sequence[str]) -> Iterable[str]:
-    letters = {label for label in labels if len(label) == 1 and label.isalpha()}
+    """A note for each label that looks like a set of the others, such as AB, A+B or AUB."""
+    known = set(labels)
     for label in labels:
-        if len(label) > 1 and len(set(label)) == len(label) and letters.issuperset(label):
-            yield f"{label} is read as one label. For the set, write {'|'.join(label)}."
+        for parts in re.split(r"[ +/U]+", label), list(label) if label.isalpha() else []:
+            if len(set(parts)) == len(parts) > 1 and known.issuperset(parts):
+                yield f"{label} is read as one label. For the set, write {'|'.join(parts)}."
+                break

@@ -76,6 +76,8 @@ def verification_view(verification: Verification) -> Iterator[Block]:
                 claimed,
                 ".",
             )
+        elif is_symbolic(verdict.difference):
+            yield f"{verdict.claim} differs as a formula, but no valid sources were found at which it does."
     failed = sum(not verdict.agrees for verdict in verdicts)
     if any(verdict.status == "undefined" for verdict in verdicts):
         yield "The sources are in total conflict (K = 1), so some of these values do not exist."

@@ -23,6 +23,16 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "title": "Table 2: a doctor, a swab, a result, a claim; 2024\n\n" + CLEAN,
     "padded title": "Table 2;;;\n;;;\n" + SEMICOLONS,
+    "title that names sources": "Table 1,sources,and their result\n" + CLEAN,
+    "title with a number": "Example 3, reliability, 0.9\n" + CLEAN,
+    "two header rows": ",Sources,,Result\n" + CLEAN,
+    "corner that names the top edge": CLEAN.replace("set", "source"),
+    "a source called witness": CLEAN.replace("set,m1", ",witness"),
+    "times ten to the": CLEAN.replace("0.4286", "4.286×10⁻¹").replace("0.6", "6 x 10^-1"),
+    "about": CLEAN.replace("0.4286", "≈ 0.4286"),
+    "no leading zero": SEMICOLONS.replace("0,", ","),
+    "a blank row before a bare label": CLEAN.replace("allergy", "\nallergy"),
+    **{heading: CLEAN.replace("claimed", heading) for heading in ["Combined mass", "Result (DS)"]},
     "title and no corner": "Table 2\n" + CLEAN.removeprefix("set"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "row numbers": "".join(f"{n or ''},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
@@ -41,10 +51,11 @@ FORMS = {
     "remarks": CLEAN.replace("claimed", "claimed,note").replace("0.4286", "0.4286,see text"),
     **{
         form: CLEAN.replace('"flu,cold"', form)
-        for form in ["{flu, cold}", "flu|cold", "cold∪flu", "m(flu,cold)"]
+        for form in ["{flu, cold}", "flu|cold", "cold∪flu", "cold\u22c3flu", "m(flu,cold)"]
     },
     **{sign: CLEAN.replace("*", sign) for sign in ["Θ", "Ω", "\u2126", r"$\Theta$", "{allergy,cold,flu}"]},
-    **{f"rows under {corner!r}": IN_ROWS.format(corner) for corner in ["source", "", "BPA"]},
+    **{sign: CLEAN.replace("*", sign) for sign in ["\U0001d6e9", "Θ = {flu, cold, allergy}"]},
+    **{f"rows under {corner!r}": IN_ROWS.format(corner) for corner in ["source", "", "BPA", "Focal element"]},
 }
 
 
@@ -59,6 +70,15 @@ def test_every_form_gives_the_same_table(text, tmp_path):
 def test_a_sign_is_a_label_when_the_table_uses_it_as_one():
     sheet = parse_table("set,m1,claimed\nK,,0\nθ,0.5,\nK|θ,0.5,")
     assert (list(sheet.frame), sheet.claims[0].quantity) == (["K", "θ"], "m")
+
+
+def test_a_column_k_with_several_values_is_a_source():
+    assert parse_table("set,J,K\na,0.5,0.3\nb,0.5,0.7").names == ("J", "K")
+
+
+@pytest.mark.parametrize("label", ["AB", "A B", "A+B", "AUB"])
+def test_a_label_that_looks_like_a_set_is_pointed_out(label):
+    assert "write A|B" in parse_table(f"set,m1\nA,0.5\nB,0.25\n{label},0.25").notes[0]
 
 
 def test_tables_and_saved_masses_mix(tmp_path):
@@ -89,6 +109,9 @@ def test_tables_and_saved_masses_mix(tmp_path):
         ("set,m1\na∩b,1", "intersection"),
         ("set,m1\na,1\nSource: a survey", ":3: .*remark"),
         ("set,m1\n*,1", "--frame"),
+        ("set,m1\na,0.5\n*,0.5\nb,0\n\nSmith (2004)", ":6: .*remark"),
+        (",a,b\nradar,0.7,0.3\nsonar,0.4,0.6", "rows add up to 1.*'source'"),
+        ("set,m1,claimed\na,1,\n1-K,,1", ":3: .*row K"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_line(text, message):
