@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -17,10 +18,15 @@ POINTS_TRIED = 400
 Point = dict[Any, Fraction]
 
 
+@lru_cache(maxsize=256)
 def simplest(expression: Value) -> Value:
     """An expression in lowest terms, which is 0 whenever a ratio of polynomials vanishes identically."""
-    reduced = sympy.cancel(expression)
-    return reduced if reduced.is_rational_function() else sympy.simplify(reduced)
+    if expression.is_rational_function():
+        return sympy.cancel(expression)
+    # With roots in it, simplifying takes many seconds. That is worth it only if it may come to 0.
+    symbols = sorted(expression.free_symbols, key=str)
+    sample = at(expression, {symbol: Fraction(1, 7 + 4 * number) for number, symbol in enumerate(symbols)})
+    return expression if sample and abs(sample) > 1e-30 else sympy.simplify(sympy.cancel(expression))
 
 
 def symbols_of(masses: Sequence[Mass]) -> set[Any]:
@@ -43,7 +49,8 @@ def instances(masses: Sequence[Mass]) -> Iterator[tuple[Point, tuple[Mass, ...]]
     for attempt in range(POINTS_TRIED):
         steps = 10 if attempt < 20 else chance.choice([1, 10, 100, 1000])
         most = chance.choice([3, 9] if attempt < 20 else [3, 9, 99])
-        point = {symbol: Fraction(chance.randint(1, most), steps) for symbol in symbols}
+        least = 1 if attempt < POINTS_TRIED / 2 else -most
+        point = {symbol: Fraction(chance.randint(least, most), steps) for symbol in symbols}
         try:
             yield point, tuple(_substituted(mass, point) for mass in masses)
         except EvidenceError:

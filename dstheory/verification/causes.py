@@ -11,8 +11,9 @@ from dstheory.verification.hand_calculation import rounded_steps
 from dstheory.verification.method import Method
 from dstheory.verification.mistakes import Mistake
 from dstheory.verification.outcome import FLOAT_ERROR, Outcome, difference, matches
-from dstheory.verification.printed import Printed, as_fraction, is_symbolic, truncated
+from dstheory.verification.printed import Printed, as_fraction, is_symbolic, rounded, truncated
 from dstheory.verification.rounded_inputs import RoundedInputs
+from dstheory.verification.shortened import shortened
 from dstheory.verification.worksheet import Claim, Worksheet
 
 SEARCH_BUDGET = 400_000
@@ -47,7 +48,8 @@ def find_causes(
         causes += islice(search.reproducing(family(sheet, method)), 3)
     if any(cause.kind == "not normalised" for cause in causes):
         causes = [cause for cause in causes if cause.kind != "other rule"]
-    if is_numeric and not causes:
+    are_slips = len(failed) > 1 and all(cause.kind == "last digit" for cause in causes)
+    if is_numeric and (are_slips or not causes):
         causes += islice(search.reproducing(rounded_steps(sheet, method)), 1)
     for family in UNLIKELY:
         causes = causes or list(islice(search.reproducing(family(sheet, method)), 1))
@@ -58,9 +60,8 @@ def find_causes(
         else []
     )
     if is_numeric and not causes:
-        causes += _one_digit_off(failed, exact)
-    if is_numeric and exact.mass is not None:
-        inputs = RoundedInputs(sheet, method)
+        causes += _slips(failed, exact)
+    if is_numeric and exact.mass is not None and (inputs := RoundedInputs(sheet, method)).may_reach(exact):
         if inputs.are_too_many and not causes:
             notes.append(
                 "The rounding of the inputs may account for a difference: there are too many to test."
@@ -75,7 +76,7 @@ class _Search:
 
     def __init__(self, sheet: Worksheet, failed: Sequence[Claim]) -> None:
         self.cut_short: list[str] = []
-        self._masses = sheet.masses
+        self._masses = tuple(map(shortened, sheet.masses))
         self._claims = list(dict.fromkeys([*failed, *sheet.claims]))
         self._trials = [(self._masses, self._claims)]
         if any(mass.kind == "symbolic" for mass in self._masses):
@@ -134,10 +135,20 @@ def _is_truncated(claimed: Printed, gap: Fraction) -> bool:
     return gap == 0 if claimed.places is None else truncated(value - gap, claimed.places) == value
 
 
-def _one_digit_off(failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:
+def _slips(failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:
     gaps = _gaps(failed, exact)
     if gaps and all(abs(gap) <= claimed.unit * 3 / 2 for claimed, gap in gaps):
         yield Cause("last digit", f"The last digit of {_listed(failed)} is off by one.")
+    elif len(gaps) == 1 and _has_right_leading_digits(*gaps[0]):
+        yield Cause("last digit", f"Only the last digit of {failed[0]} is wrong.")
+
+
+def _has_right_leading_digits(claimed: Printed, gap: Fraction) -> bool:
+    """Whether all its digits but the last are right, and are not merely zeros."""
+    if not claimed.places:
+        return False
+    leading = truncated(claimed.value, claimed.places - 1)
+    return 0 < leading == truncated(rounded(claimed.value - gap, claimed.places), claimed.places - 1)
 
 
 def _swapped(failed: Sequence[Claim], exact: Outcome) -> Iterator[Cause]:

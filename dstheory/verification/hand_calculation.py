@@ -1,5 +1,6 @@
 """Combinations as they are made by hand, with results rounded along the way."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -7,6 +8,7 @@ from functools import partial
 from itertools import product
 
 from dstheory.mass import Frame, Mass
+from dstheory.rules import conflict
 from dstheory.verification.method import ASSOCIATIVE, Method
 from dstheory.verification.mistakes import Mistake
 from dstheory.verification.outcome import Outcome
@@ -20,6 +22,7 @@ EACH_RESULT = "the result of each pairwise combination was"
 EACH_SUM = "the masses and K, before normalising, were"
 EACH_PRODUCT = "the products of the intersection table were"
 THE_DIVISOR = "1 − K was"
+THE_FACTOR = "1/(1 − K) was"
 THE_AVERAGE = "the average of the sources was"
 FRACTION_COST = 8
 
@@ -27,13 +30,12 @@ FRACTION_COST = 8
 def rounded_steps(sheet: Worksheet, method: Method) -> Iterator[Mistake]:
     """The stated rule with one kind of intermediate result rounded or truncated, to any usual decimals."""
     cost = FRACTION_COST * Method("conjunctive").cost(sheet.masses)
-    if method.rule == "dempster" and any(source.total != 1 for source in sheet.sources):
+    if any(source.total != 1 for source in sheet.sources):
         text = "The sources were used as printed, although rounding keeps them from adding up to 1."
-        as_printed = [{mask: cell.value for mask, cell in s.cells.items()} for s in sheet.sources]
-        yield Mistake("rounded inputs", text, cost, partial(_dempster, {}, as_printed))
+        yield Mistake("rounded inputs", text, cost, partial(_as_printed, sheet, method))
     stages = [EACH_RESULT] if len(sheet.sources) > 2 else []
     if method.rule == "dempster":
-        stages += [EACH_SUM, THE_DIVISOR, EACH_PRODUCT]
+        stages += [EACH_SUM, THE_DIVISOR, THE_FACTOR, EACH_PRODUCT]
     elif method.rule == "murphy":
         stages = [THE_AVERAGE]
     shown = min(finest(claim.printed for claim in sheet.claims) or 4, 12)
@@ -44,15 +46,31 @@ def rounded_steps(sheet: Worksheet, method: Method) -> Iterator[Mistake]:
         text = f"Intermediate results were rounded: {stage} {verb} to {places} decimals."
         if stage == EACH_RESULT and not method.fold and method.rule not in ASSOCIATIVE:
             text += " The sources were thus folded."
-        make = partial(_by_hand, method, stage, partial(cut, places=places))
-        yield Mistake("rounded intermediates", text, cost, make)
+        cut_to_places = partial(cut, places=places)
+        if method.rule == "dempster":
+            yield Mistake("rounded intermediates", text, cost, partial(_by_hand, {stage: cut_to_places}))
+        if stage in (EACH_RESULT, THE_AVERAGE):
+            make = partial(_by_rule, method, stage, cut_to_places)
+            yield Mistake("rounded intermediates", text, cost, make)
 
 
-def _by_hand(method: Method, stage: str, cut: Cut, masses: Sequence[Mass]) -> Outcome:
+def _as_printed(sheet: Worksheet, method: Method, masses: Sequence[Mass]) -> Outcome:
+    """Every product holds one mass of each source, so the result lacks what the sources' sums do."""
+    if method.rule == "dempster":
+        cells = [{mask: cell.value for mask, cell in source.cells.items()} for source in sheet.sources]
+        return _dempster({}, cells, masses)
+    total = math.prod(source.total for source in sheet.sources)
+    return Outcome(method(masses), masses, total, total * conflict(masses))
+
+
+def _by_hand(cuts: Mapping[str, Cut], masses: Sequence[Mass]) -> Outcome:
+    return _dempster(cuts, [_cells(mass) for mass in masses], masses)
+
+
+def _by_rule(method: Method, stage: str, cut: Cut, masses: Sequence[Mass]) -> Outcome:
+    """The rule itself on rounded masses, which are made to add up to 1 again."""
     if stage == THE_AVERAGE:
         return Outcome(method([_cut_mass(Method("average")(masses), cut)] * len(masses)), masses)
-    if method.rule == "dempster":
-        return _dempster({stage: cut}, [_cells(mass) for mass in masses], masses)
     result = method(masses[:2])
     for mass in masses[2:]:
         result = method([_cut_mass(result, cut), mass])
@@ -72,7 +90,8 @@ def _dempster(cuts: Mapping[str, Cut], sources: Sequence[Cells], masses: Sequenc
         for (first, x), (second, y) in product(earlier.items(), source.items()):
             sums[first & second] += after(EACH_PRODUCT, x * y)
         divisor = after(THE_DIVISOR, 1 - after(EACH_SUM, sums.pop(0, Fraction(0))))
-        result = {mask: after(EACH_SUM, value) / divisor for mask, value in sums.items()}
+        factor = after(THE_FACTOR, 1 / divisor)
+        result = {mask: after(EACH_SUM, value) * factor for mask, value in sums.items()}
         agreement *= divisor
     return Outcome(_rescaled(masses[0].frame, result), masses, sum(result.values()), 1 - agreement)
 

@@ -33,11 +33,9 @@ class Method(NamedTuple):
         sizes = [len(source) for source in sources]
         subsets = sources[0].frame.full_mask + 1
         overhead = 50 + 20 * len(sizes)
-        if self.rule in ("pcr5", "pcr6") and self.fold:  # each step multiplies the number of digits
-            return overhead + (max(sizes) ** 2 << 2 * len(sizes))
         if self.rule in ("pcr5", "pcr6"):
-            tuples = math.prod(sizes)  # under PCR5 most have a denominator of their own, so numbers grow
-            return overhead + tuples * (3 * len(sizes) + (tuples // 50 if self.rule == "pcr5" else 0))
+            tuples = min(math.prod(sizes), subsets) * max(sizes) if self.fold else math.prod(sizes)
+            return overhead + 4 * len(sizes) * tuples
         if self.rule == "dubois-prade":  # which keeps an intersection and a union
             subsets **= 2
         if self.rule in ("cautious", "bold"):

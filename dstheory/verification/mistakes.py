@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Context
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations
@@ -16,7 +15,6 @@ from dstheory.verification.outcome import Outcome
 from dstheory.verification.worksheet import Claim, Worksheet, set_text
 
 OFTEN_FOLDED = ("yager", "dubois-prade", "pcr5", "average", "murphy")
-LONGEST_STEP = 10**200
 
 
 class Mistake(NamedTuple):
@@ -169,16 +167,6 @@ class _Folds:
         for at in order[1:]:
             step = id(result), id(masses[at])
             if step not in self._known:  # it keeps the operands too, so that their ids stay their own
-                self._known[step] = _shortened(self._method([result, masses[at]])), result, masses[at]
+                self._known[step] = self._method([result, masses[at]]), result, masses[at]
             result = self._known[step][0]
         return result
-
-
-def _shortened(mass: Mass) -> Mass:
-    """A mass cut to 60 significant digits once it has hundreds: each fold of PCR multiplies their number."""
-    values = mass.by_mask() if mass.kind == "exact" else {}
-    if all(value.denominator < LONGEST_STEP for value in values.values()):
-        return mass
-    digits = Context(prec=60)
-    short = {mask: digits.divide(value.numerator, value.denominator) for mask, value in values.items()}
-    return mass.frame.from_masks(short, open_world=True, rescale=True)

@@ -24,6 +24,7 @@ class Outcome:
 
     def __init__(self, mass: Mass | None, sources: Sequence[Mass], total: Value = 1, k: Value = None) -> None:
         self.mass, self.sources, self._total, self._k = mass, sources, total, k
+        self._values: dict[Claim, Value] = {}
 
     @classmethod
     def of(cls, method: Method, sources: Sequence[Mass]) -> "Outcome":
@@ -42,6 +43,11 @@ class Outcome:
 
     def value(self, claim: Claim) -> Value:
         """The value of the claim's quantity, or None where it is undefined."""
+        if claim not in self._values:  # reducing a fraction of 100,000 digits is slow
+            self._values[claim] = self._value(claim)
+        return self._values[claim]
+
+    def _value(self, claim: Claim) -> Value:
         if claim.quantity == "K":
             return self.conflict
         if self.mass is None:

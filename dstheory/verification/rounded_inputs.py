@@ -1,7 +1,7 @@
 """Whether the rounding of the printed sources can account for a difference.
 
 It can if some sources that add up to 1 and print the same give every claimed value. They are sought by
-solving a few linear programs, and the sources found are then combined exactly, so the answer "yes" is sure.
+solving a few linear programs, and the sources found are then combined, so the answer "yes" is sure.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from dstheory.errors import EvidenceError
 from dstheory.mass import Mass
-from dstheory.verification.method import Method
+from dstheory.verification.method import REDISTRIBUTING, Method
 from dstheory.verification.outcome import Outcome, difference
 from dstheory.verification.printed import Printed, as_fraction, finest
+from dstheory.verification.shortened import shortened
 from dstheory.verification.simplex import maximise_last
 from dstheory.verification.worksheet import Source, Worksheet
 
@@ -56,6 +57,21 @@ class RoundedInputs:
         cost = len(self._ranges) * method.cost(sheet.masses)
         self.are_too_many = bool(self._ranges) and (
             len(self._ranges) > MAX_CELLS or len(sheet.claims) > MAX_CLAIMS or cost > MAX_COST
+        )
+
+    def may_reach(self, exact: Outcome) -> bool:
+        """False if a claim is farther off than any rounding could move it, for rules with such a bound.
+
+        Under these, a value moves at most twice as far as all cells together, until it is normalised.
+        """
+        reach = 2 * sum(span.high - span.low for span in self._ranges)
+        if self._method.rule == "dempster":
+            reach /= 1 - as_fraction(exact.conflict)
+        elif self._method.fold or self._method.rule not in REDISTRIBUTING:
+            return True
+        return all(
+            abs(difference(claim.printed, exact.value(claim))) <= reach + claim.printed.unit
+            for claim in self._sheet.claims
         )
 
     def can_account(self) -> bool:
@@ -136,7 +152,9 @@ class RoundedInputs:
         for span, value in zip(self._ranges, values, strict=True):
             cells.setdefault(span.source, {})[span.mask] = value
         return [
-            mass.frame.from_masks(cells[at], open_world=True, rescale=True) if at in cells else mass
+            shortened(
+                mass.frame.from_masks(cells[at], open_world=True, rescale=True) if at in cells else mass
+            )
             for at, mass in enumerate(self._sheet.masses)
         ]
 

@@ -38,7 +38,7 @@ class NoProofError(Exception):
 class Unknowns(Numbers):
     """The kind of `Unknown` numbers. `obstacle` tells why a proof ended, even if the rule caught that."""
 
-    name = "symbolic"
+    name = "exact"  # a rule that asks must take the path that it takes for numbers
 
     def __init__(self, variables: int) -> None:
         self.ring = PolyRing(f"x:{variables}", sympy.ZZ)

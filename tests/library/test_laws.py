@@ -58,6 +58,7 @@ def swallowing(first):
         lambda first: str(first["a"]) == str(RARE),
         lambda first: getattr(first["a"], "denominator", 0) == RARE.denominator,
         lambda first: combine([first, first])["a"] == RARE,
+        lambda first: first.kind == "exact" and first["a"] == RARE,
         swallowing,
     ],
 )

@@ -44,6 +44,7 @@ def test_right_claims_agree(claimed):
         ("0.4285,0.2857,0.2142,0,0.0714", "truncated", "truncated"),
         ("0.4286,0.2858,0.2143,0,0.0714", "last digit", "less than one unit"),
         ("0.4287,0.2857,0.2143,0,0.0714", "last digit", "off by one"),
+        ("0.4289,0.2857,0.2143,0,0.0714", "last digit", "Only the last digit of m({a})"),
         ("0.42857142857142855,,,,", "last digit", "floating-point"),
         ("0.2857,0.4286,0.2143,0,0.0714", "swapped", "m({a}) and m({b})"),
         ("0.30,0.20,0.15,0,0.05", "not normalised", "conjunctive"),
@@ -116,6 +117,23 @@ def test_rounded_intermediates():
     assert kinds(verification)[0] == "rounded intermediates"
 
 
+def test_a_rounded_normalising_factor():
+    # 1/0.7 is taken as 1.43.
+    assert "1/(1 − K) was rounded to 2" in check("0.4290,0.2860,0.2145,0,0.0715").causes[0].text
+
+
+def test_rounded_intermediates_that_were_normalised_by_their_own_sum():
+    # The first step gives 0.14, 0.14 and 0.71; the products 0.07, 0.042 and 0.142 add up to 0.254.
+    table = "set,m1,m2,m3,claimed\na,1/7,1/3,1/2,0.2756\nb,1/7,1/3,3/10,0.1654\nc,5/7,1/3,1/5,0.5591"
+    assert kinds(verify(parse_table(table))) == ["rounded intermediates"]
+
+
+def test_sources_used_as_printed_under_any_rule():
+    table = "set,m1,m2,claimed\na,0.333,0.5,0.4995\nb,0.333,,0.1665\n*,0.333,0.5,0.1665\n{},,,0.1665"
+    verification = verify(parse_table(table, rescale=True), rule="conjunctive")
+    assert "used as printed" in verification.causes[0].text
+
+
 def random_sources(count, seed=0, labels="abc"):
     chance, frame = random.Random(seed), Frame(list(labels))
     return [
@@ -130,6 +148,18 @@ def test_a_fold_is_found_in_any_order(stated, used):
     sources = random_sources(4)
     claimed = printed(combine([sources[at] for at in (1, 3, 0, 2)], used, fold=True))
     assert f"{used} in the order m2, m4, m1, m3" in verify(sources, claimed, stated).causes[0].text
+
+
+def test_a_fold_is_found_although_its_exact_numbers_are_thousands_of_digits_long():
+    sources = random_sources(6)
+    verification = verify(sources, printed(combine(sources, "pcr5", fold=True), 12), "pcr5")
+    assert "in the order m1, m2, m3, m4, m5, m6" in verification.causes[0].text
+
+
+def test_rounding_is_not_held_out_for_a_gross_error_among_many_inputs():
+    rows = ["set" + ",m" * 60 + ",claimed", "a" + ",0.001" * 60 + ",0.900", "b" + ",0.002" * 60]
+    verification = verify(parse_table("\n".join([*rows, "*" + ",0.997" * 60])))
+    assert not any("rounding" in note for note in verification.notes)
 
 
 def test_sources_may_list_their_labels_in_different_orders():
@@ -185,6 +215,15 @@ def test_a_false_symbolic_claim_has_a_counter_example(claim):
     assert 0 <= a <= 1
     assert 0 <= b <= 1
     assert claimed != exact == a * (1 - b) / (1 - a * b)
+
+
+def test_a_counter_example_may_need_a_negative_symbol():
+    verdict = verify(parse_table("set,m1,claimed\nx,1+a,a\ny,-a,")).verdicts[0]
+    assert verdict.counter_example.exact == verdict.counter_example.claimed + 1
+
+
+def test_a_formula_that_differs_only_for_invalid_sources_is_not_said_to_have_a_counter_example():
+    assert "no valid sources" in render(verify(parse_table("set,m1,claimed\nx,2+a^2,a\ny,-1-a^2,")))
 
 
 def test_a_symbolic_claim_has_a_cause():

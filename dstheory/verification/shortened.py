@@ -1,0 +1,33 @@
+"""Exact numbers that are cut short once they grow long, for searches that combine sources many times."""
+
+from collections.abc import Iterable
+
+from dstheory.mass import Mass, unpack
+from dstheory.numbers import Table
+from dstheory.numbers.exact import Exact
+from dstheory.numbers.kind import Term
+
+MOST_EXACT_BITS = 4000
+BITS_KEPT = 256
+
+
+class Shortened(Exact):
+    """Under PCR each conflicting product has a denominator of its own, and their multiple is enormous."""
+
+    def gather(self, terms: Iterable[Term]) -> Table:
+        ratios = list(terms)
+        if sum(map(int.bit_length, {whole for _, _, whole in ratios})) <= MOST_EXACT_BITS:
+            return super().gather(ratios)
+        shift = BITS_KEPT - max(part.bit_length() - whole.bit_length() for _, part, whole in ratios)
+        return Table.summing(
+            (mask, (part << shift if shift > 0 else part >> -shift) // whole) for mask, part, whole in ratios
+        ).pruned()
+
+
+SHORTENED = Shortened()
+
+
+def shortened(mass: Mass) -> Mass:
+    """The same mass. Its combinations are exact up to a thousand digits, and good to seventy beyond that."""
+    frame, _, [table] = unpack([mass])
+    return Mass(frame, SHORTENED, table) if mass.kind == "exact" else mass
