@@ -5,24 +5,23 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
-from sklearn.ensemble._base import _BaseHeterogeneousEnsemble
 from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch, indexable
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import _check_sample_weight, validate_data
+from sklearn.utils.validation import validate_data
 
 from dstheory.errors import EvidenceError
 from dstheory.mass import Mass
 from dstheory.numbers.floats import Array
 from dstheory.sklearn.base import EvidentialClassifier
-from dstheory.sklearn.members import fitted, held_out_opinion, opinion
+from dstheory.sklearn.members import Ensemble, fitted, held_out_opinion, opinion
 from dstheory.sklearn.trust import learn_trust
 
 PRIOR = "__prior__"
 """The name of the source that favours some classes over others. No member's name may hold `__`."""
 
 
-class EvidentialFusionClassifier(EvidentialClassifier, _BaseHeterogeneousEnsemble):  # type: ignore[misc]
+class EvidentialFusionClassifier(EvidentialClassifier, Ensemble):
     """Combines classifiers by Dempster's rule, after learning how far to trust each.
 
     A member's probability p for a class is evidence for it of weight a p + b log(1 + 1000 p) / log(1001).
@@ -56,11 +55,11 @@ class EvidentialFusionClassifier(EvidentialClassifier, _BaseHeterogeneousEnsembl
         `sample_weight` counts towards the trust, and in every member whose `fit` takes it. The others see
         repeated rows if the weights are whole numbers that average 10 at most, else each row above 0 once.
         """
-        members = {name: one for name, one in zip(*self._validate_estimators(), strict=True) if one != "drop"}
+        members = self._members()
         validate_data(self, X, y, skip_check_array=True)
         truth = self._learn_classes(y)
         X, y = indexable(X, self.classes_[truth])
-        item_weights = _check_sample_weight(sample_weight, y, dtype=float, ensure_non_negative=True)
+        item_weights = _item_weights(sample_weight, len(y))
         if len(np.unique(truth[item_weights > 0])) < 2:
             raise EvidenceError("Fewer than two classes have a weight above zero. Correct sample_weight.")
         weights = None if sample_weight is None else item_weights
@@ -95,3 +94,10 @@ class EvidentialFusionClassifier(EvidentialClassifier, _BaseHeterogeneousEnsembl
         """The mass that makes each class exp(weight) times as plausible as one without evidence."""
         masses = {1 << position: odds for position, odds in enumerate(np.expm1(weights))}
         return self.frame_.from_masks({**masses, self.frame_.full_mask: 1}, rescale=True)
+
+
+def _item_weights(sample_weight: Any, count: int) -> Array:
+    weights = np.asarray(1 if sample_weight is None else sample_weight, dtype=float)
+    if weights.shape not in ((), (count,)) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise EvidenceError(f"sample_weight must be {count:,} finite numbers, none negative. Correct it.")
+    return np.full(count, weights)

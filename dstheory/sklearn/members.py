@@ -1,20 +1,74 @@
-"""Fitting any scikit-learn classifier, and reading its opinion as probabilities."""
+"""The members of an ensemble: naming them, fitting them, and reading their opinions as probabilities."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from scipy.special import softmax
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing, get_tags
+from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from dstheory.errors import EvidenceError
 from dstheory.numbers.floats import Array
 
 MAX_MEAN_COPIES = 10
+
+
+class Ensemble(BaseEstimator):  # type: ignore[misc]
+    """An estimator with named members, whose parameters are `name` and `name__parameter`."""
+
+    estimators: list[tuple[str, Any]]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        parameters: dict[str, Any] = super().get_params(deep)
+        for name, member in self._pairs() if deep else ():
+            own = member.get_params() if hasattr(member, "get_params") else {}
+            parameters |= {name: member} | {f"{name}__{key}": value for key, value in own.items()}
+        return parameters
+
+    def set_params(self, **parameters: Any) -> Self:
+        self.estimators = parameters.pop("estimators", self.estimators)
+        if any(name in parameters for name, _ in self._pairs()):
+            self.estimators = [(name, parameters.pop(name, member)) for name, member in self._pairs()]
+        super().set_params(**parameters)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        inputs = [get_tags(member).input_tags for _, member in self._pairs() if _is_classifier(member)]
+        tags.input_tags.allow_nan = all(one.allow_nan for one in inputs)
+        tags.input_tags.sparse = all(one.sparse for one in inputs)
+        tags.input_tags.pairwise = bool(inputs) and all(one.pairwise for one in inputs)
+        return tags
+
+    def _pairs(self) -> list[Any]:
+        """`estimators`, if they are named pairs. Until `fit`, scikit-learn lets a parameter be anything."""
+        given = self.estimators if isinstance(self.estimators, list | tuple) else []
+        are_pairs = all(isinstance(x, list | tuple) and len(x) == 2 and isinstance(x[0], str) for x in given)
+        return list(given) if are_pairs else []
+
+    def _members(self) -> dict[str, Any]:
+        """The members by name, less those set to "drop"."""
+        members = {name: member for name, member in self._pairs() if member != "drop"}
+        if not members:
+            raise EvidenceError(
+                "There are no members. Give estimators as a list of (name, classifier) pairs."
+            )
+        names = [*self.get_params(deep=False), *(name for name, _ in self._pairs())]
+        for name, member in members.items():
+            if "__" in name or names.count(name) > 1:
+                raise EvidenceError(f"The name {name!r} is taken or holds '__'. Rename that member.")
+            if not _is_classifier(member):
+                raise EvidenceError(f"The member {name!r} is not a classifier. Replace it or leave it out.")
+        return members
+
+
+def _is_classifier(member: Any) -> bool:
+    return hasattr(member, "__sklearn_tags__") and not isinstance(member, type) and is_classifier(member)
 
 
 def fitted(member: Any, X: Any, y: Array, weights: Array | None, rows: Array | None = None) -> Any:
@@ -77,5 +131,8 @@ def _weight_keyword(member: Any) -> str | None:
 
 def _take(member: Any, X: Any, rows: Array, train: Array) -> Any:
     """Some rows of X; of a precomputed kernel, only the columns of the training rows."""
-    taken = _safe_indexing(X, rows)
-    return _safe_indexing(taken, train, axis=1) if get_tags(member).input_tags.pairwise else taken
+    if get_tags(member).input_tags.pairwise:
+        return (X if issparse(X) else np.asarray(X))[rows][:, train]
+    if isinstance(X, list | tuple):
+        return [X[row] for row in rows]
+    return X[rows] if isinstance(X, np.ndarray) or not hasattr(X, "take") else X.take(rows)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial import KDTree
 from scipy.special import expit
 from sklearn.neighbors import NearestNeighbors
-from sklearn.utils._param_validation import Interval
-from sklearn.utils.validation import validate_data
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dstheory.mass import Mass
 from dstheory.numbers.floats import Array
@@ -23,6 +23,9 @@ MAX_TREE_FEATURES = 8
 MAX_TUNING_ITEMS = 5000
 FAINTEST = 20
 """The strongest neighbour's support is never below exp(-FAINTEST), so a far item still has a best class."""
+
+FARTHEST = 100
+"""In the unit of squared distance, none counts for more than so many medians, or one outlier would set it."""
 
 SPREAD_PENALTY, PENALTY = 10.0, 1.0
 """Ridge penalties on how far the log gammas lie from their mean, and all parameters from where they start."""
@@ -46,16 +49,12 @@ class EvidentialKNeighborsClassifier(EvidentialClassifier):
     Reference: Denoeux (1995), A k-nearest neighbor classification rule based on Dempster-Shafer theory.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_neighbors": [Interval(Integral, 1, None, closed="left")]
-    }
-
     def __init__(self, n_neighbors: int = 5) -> None:
         self.n_neighbors = n_neighbors
 
     def fit(self, X: Any, y: Any) -> Self:
         """Store the training items, and tune the parameters on an even sample of up to 5,000 of them."""
-        self._validate_params()
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         X, y = validate_data(self, X, y, dtype=float)
         self._truth = self._learn_classes(y)
         self._centre = X.mean(axis=0)  # comparing all pairs loses digits far from the origin
@@ -73,6 +72,13 @@ class EvidentialKNeighborsClassifier(EvidentialClassifier):
         )
         self.alpha_, self.gamma_ = _tune(squares, classes, self._truth[sample], len(self.classes_))
         return self
+
+    def predict(self, X: Any) -> Array:
+        """The class of highest belief. It has the most weight of evidence, so no masses are made."""
+        check_is_fitted(self)
+        supports, classes = self._observe(X)
+        best = _weights(supports, classes, len(self.classes_)).argmax(axis=0)
+        return self.classes_[best]  # type: ignore[no-any-return]
 
     def _nearest(self, X: Array, count: int) -> tuple[Array, Array]:
         count, centred = min(count, len(self._truth)), X - self._centre
@@ -100,22 +106,27 @@ class EvidentialKNeighborsClassifier(EvidentialClassifier):
         return self.frame_.from_masks({**masses, self.frame_.full_mask: 1 - support})
 
 
+def _weights(supports: Array, classes: Array, count: int) -> Array:
+    """The weight of evidence by class and item, from the support and class of each item's neighbours."""
+    cells = classes * len(classes) + np.arange(len(classes))[:, None]
+    return np.bincount(cells.ravel(), -np.log1p(-supports.ravel()), count * len(classes)).reshape(count, -1)
+
+
 def _tune(squares: Array, classes: Array, truth: Array, count: int) -> tuple[float, Array]:
     """Alpha and the gammas, from each item's neighbours: their squared distances and their classes."""
-    scale = squares.mean() or 1.0
+    usual = np.median(squares[squares > 0]) if squares.any() else 1.0
+    scale = squares.clip(max=FARTHEST * usual).mean() or 1.0
     squares = squares / scale
-    cells = (classes * len(truth) + np.arange(len(truth))[:, None]).ravel()
-    ones = np.ones(len(truth))
+    items, ones = np.arange(len(truth))[:, None], np.ones(len(truth))
 
     def objective(unknowns: Array) -> tuple[float, Array]:
         """Of logit(alpha) and the logarithms of the gammas."""
         alpha, logs = expit(unknowns[0]), unknowns[1:]
-        fading = (np.exp(logs)[classes] * squares).ravel()
-        support = alpha * np.exp(-fading)
-        weights = np.bincount(cells, -np.log1p(-support), count * len(truth))
-        loss, slope = log_loss(weights.reshape(count, -1), truth, ones)
-        by_log_support = slope.ravel()[cells] * support / (1 - support)
-        by_log_gamma = -np.bincount(classes.ravel(), by_log_support * fading, count)
+        fading = np.exp(logs)[classes] * squares
+        supports = alpha * np.exp(-fading)
+        loss, slope = log_loss(_weights(supports, classes, count), truth, ones)
+        by_log_support = slope[classes, items] * supports / (1 - supports)
+        by_log_gamma = -np.bincount(classes.ravel(), (by_log_support * fading).ravel(), count)
         pull = PENALTY * (unknowns - start) + SPREAD_PENALTY * np.append(0, logs - logs.mean())
         return loss + pull @ (unknowns - start) / 2, pull + np.append(
             by_log_support.sum() * (1 - alpha), by_log_gamma

@@ -222,6 +222,26 @@ def test_neighbours_ignore_units_and_origin(features):
     assert moved == pytest.approx(Neighbours().fit(train, y).predict_proba(test), abs=1e-4)
 
 
+def test_one_outlier_does_not_make_far_items_familiar():
+    model = Neighbours(2).fit([[0], [1], [2], [7], [8], [9], [1e9]], [0, 0, 0, 1, 1, 1, 1])
+    assert model.predict_mass([[1e3]])[...] == pytest.approx(1)
+
+
+def test_members_are_parameters():
+    model = Fusion(pair()).set_params(bayes="drop", tree__max_depth=1, cv=3)
+    assert (model.get_params()["tree__max_depth"], model.get_params()["bayes"], model.cv) == (1, "drop", 3)
+    assert list(model.fit(WINE[0], WINE[2]).trust_) == ["tree"]
+
+
+@pytest.mark.parametrize(
+    ("members", "words"),
+    [([GaussianNB()], "pairs"), (pair() * 2, "Rename"), ([("scale", StandardScaler())], "not a classifier")],
+)
+def test_unusable_members_are_refused(members, words):
+    with pytest.raises(ValueError, match=words):
+        Fusion(members).fit(WINE[0], WINE[2])
+
+
 def test_neighbours_among_duplicates_and_with_few_items():
     assert Neighbours().fit([[0]] * 9 + [[1]] * 9, [0] * 9 + [1] * 9).predict([[0], [1]]).tolist() == [0, 1]
     assert Neighbours(9).fit([[0], [1]], [0, 1]).predict([[0], [1]]).tolist() == [0, 1]
