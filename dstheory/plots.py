@@ -35,14 +35,19 @@ T = TypeVar("T")
 
 
 def belief(
-    masses: Mass | Mapping[str, Mass], sets: Iterable[Key] | None = None, *, ax: Axes | None = None
+    masses: Mass | Iterable[Mass] | Mapping[str, Mass],
+    sets: Iterable[Key] | None = None,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
     """A bar from belief to plausibility for each of the `sets` (by default each label), with a dot at BetP.
 
-    A mapping of masses, such as a network's answers, is drawn as one group of bars for each.
+    Several masses, such as a network's answers, are drawn as one group of bars for each.
     """
     rows, keys = [], None if sets is None else list(sets)
-    for name, mass in ({"": masses} if isinstance(masses, Mass) else masses).items():
+    for name, mass in ({"": masses} if isinstance(masses, Mass | IntervalMass) else _named(masses)).items():
+        if not isinstance(mass, Mass):
+            raise EvidenceError(f"Give a Mass, not {type(mass).__name__}. Draw intervals with plots.pbox.")
         betp = mass.betp()
         for key in mass.frame if keys is None else keys:
             values = (
@@ -52,6 +57,8 @@ def belief(
             )
             title = _set_name(mass, mass.frame.mask(key))
             rows.append((f"{name}: {title}" if name else title, *map(_number, values)))
+    if not rows:
+        raise EvidenceError("There is no set to draw. Give some, or leave `sets` out for every label.")
     names, lows, highs, dots = zip(*rows, strict=True)
     ax, places = _axes(ax), range(len(rows))
     widths = [high - low for low, high in zip(lows, highs, strict=True)]

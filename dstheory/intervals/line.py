@@ -79,7 +79,7 @@ def read_span(key: Any, within: Span = EVERYWHERE) -> Span:
     """An interval, from a pair of numbers, a single one, or `...` for all of `within`."""
     if key is ...:
         return within
-    ends = key if isinstance(key, tuple | list) else (key, key)
+    ends = key if isinstance(key, tuple | list) or getattr(key, "ndim", 0) > 0 else (key, key)
     if len(ends) != 2:
         raise EvidenceError(f"{key!r} is not an interval. Write (low, high), a single number, or ... .")
     low, high = map(read_point, ends)

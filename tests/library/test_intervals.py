@@ -125,3 +125,7 @@ def test_bad_input_names_its_cause(make, message):
 def test_too_many_end_points_are_refused():
     with pytest.raises(TooLargeError, match="Round the intervals"):
         IntervalMass(dict.fromkeys(range(30_000), 1), rescale=True)
+
+
+def test_intervals_may_be_the_rows_of_an_array():
+    assert IntervalMass(zip(np.array([[0, 1], [1, 3]]), [0.5, 0.5], strict=True))[1, 3] == 0.5

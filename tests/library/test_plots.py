@@ -22,6 +22,12 @@ def texts(artists):
     return [artist.get_text() for artist in artists]
 
 
+def test_belief_takes_a_list_and_points_intervals_to_the_box(ax):
+    assert texts(plots.belief([DOCTOR, SWAB], ["flu"], ax=ax).get_yticklabels()) == ["m1: flu", "m2: flu"]
+    with pytest.raises(EvidenceError, match="pbox"):
+        plots.belief(IntervalMass({(0, 1): 1}), ax=ax)
+
+
 def test_bars_run_from_belief_to_plausibility(ax):
     assert plots.belief(DOCTOR, ["flu", {"cold", "allergy"}], ax=ax) is ax
     assert texts(ax.get_yticklabels()) == ["flu", "cold or allergy"]
