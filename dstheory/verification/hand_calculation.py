@@ -49,6 +49,9 @@ def rounded_steps(sheet: Worksheet, method: Method) -> Iterator[Mistake]:
         cut_to_places = partial(cut, places=places)
         if method.rule == "dempster":
             yield Mistake("rounded intermediates", text, cost, partial(_by_hand, {stage: cut_to_places}))
+        if stage in (EACH_SUM, THE_DIVISOR, THE_FACTOR) and len(sheet.sources) > 2:
+            make = partial(_by_hand, {stage: cut_to_places}, at_once=True)
+            yield Mistake("rounded intermediates", f"{text} The sources were combined at once.", cost, make)
         if stage in (EACH_RESULT, THE_AVERAGE):
             make = partial(_by_rule, method, stage, cut_to_places)
             yield Mistake("rounded intermediates", text, cost, make)
@@ -63,8 +66,9 @@ def _as_printed(sheet: Worksheet, method: Method, masses: Sequence[Mass]) -> Out
     return Outcome(method(masses), masses, total, total * conflict(masses))
 
 
-def _by_hand(cuts: Mapping[str, Cut], masses: Sequence[Mass]) -> Outcome:
-    return _dempster(cuts, [_cells(mass) for mass in masses], masses)
+def _by_hand(cuts: Mapping[str, Cut], masses: Sequence[Mass], *, at_once: bool = False) -> Outcome:
+    operands = [Method("conjunctive")(masses[:-1]), masses[-1]] if at_once else masses
+    return _dempster(cuts, [_cells(mass) for mass in operands], masses)
 
 
 def _by_rule(method: Method, stage: str, cut: Cut, masses: Sequence[Mass]) -> Outcome:

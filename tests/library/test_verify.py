@@ -122,6 +122,12 @@ def test_a_rounded_normalising_factor():
     assert "1/(1 − K) was rounded to 2" in check("0.4290,0.2860,0.2145,0,0.0715").causes[0].text
 
 
+def test_k_rounded_once_for_three_sources():
+    # The products are 0.378 for a and 0.012 for b, and 1/0.39 is taken as 2.56.
+    table = "set,m1,m2,m3,claimed\na,7/10,3/5,9/10,0.96768\nb,3/10,2/5,1/10,0.03072"
+    assert "combined at once" in verify(parse_table(table)).causes[0].text
+
+
 def test_rounded_intermediates_that_were_normalised_by_their_own_sum():
     # The first step gives 0.14, 0.14 and 0.71; the products 0.07, 0.042 and 0.142 add up to 0.254.
     table = "set,m1,m2,m3,claimed\na,1/7,1/3,1/2,0.2756\nb,1/7,1/3,3/10,0.1654\nc,5/7,1/3,1/5,0.5591"
