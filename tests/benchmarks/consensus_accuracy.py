@@ -40,7 +40,7 @@ class Study:
                 self.folds.append((weights, {name for name in fold_of if fold_of[name] == fold}))
 
     def view(self, names, membrane=False):
-        """The proteins that have all these votes, with no others; or only those with helices and no signal."""
+        """The proteins with these votes, and no others. `membrane` ones have helices and no signal."""
         return [
             evolve(p, votes={name: p.votes[name] for name in names})
             for p in self.proteins

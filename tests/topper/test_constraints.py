@@ -99,6 +99,12 @@ def test_explain_lists_them_and_the_papers_method_refuses_them(constrained):
     assert "takes no constraints" in constrained("P1,C,C,o", command=("predict", "--method=paper")).err
 
 
+def test_a_whole_helix_or_signal_peptide_is_taken_as_given(constrained):
+    [row] = constrained("P1,1,18,signal", "P1,40,60,helix").rows
+    assert row["signal_peptide"] == "1-18"
+    assert row["helices"].startswith("40-60,")
+
+
 def test_a_helix_that_nobody_called_is_found_where_the_constraints_need_one():
     found = decide(protein(a="i100", b="i100"), Constraint("P1", 30, 30, "i"), Constraint("P1", 52, 52, "o"))
     [(start, end)] = found.topology.helices

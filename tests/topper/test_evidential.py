@@ -17,7 +17,9 @@ from tests.topper.votes import (
     proteins,
     sequence_for,
 )
-from topper_plugins import EXAMPLE, Topology, explain, predict, score
+from topper_plugins import EXAMPLE, Calibration, Topology, explain, predict, score
+from topper_plugins.consensus import METHODS
+from topper_plugins.consensus import decide as decide_all
 from topper_plugins.consensus.evidential.method import EvidentialMethod
 from topper_plugins.consensus.evidential.reasons import reasons
 
@@ -76,8 +78,18 @@ def test_deeptmhmm_counts_as_tmbed_and_an_unknown_predictor_has_the_stated_defau
 def test_unknown_residues_are_no_evidence():
     silent = dict.fromkeys("bcd", "i30 M21 o10 U59")
     assert len(decide(protein(a=TWO, **silent)).topology.helices) == 2
-    assert decide(protein(a=TWO, tmbed="U120")).topology.labels == labels(TWO)
-    assert decide(protein(a="U50")).notes == ("No vote gives a side or a helix.",)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_vote_without_helices_or_sides_counts_against_helices(method):
+    def answer(one):
+        [found] = decide_all([one], method, Calibration.load())
+        return found.topology.labels
+
+    assert "M" not in answer(protein(prodiv=ONE, pro="U120", octopus="U120", philius="U120"))
+    assert answer(protein(sequence_for(labels(ONE)), memsat_svm="U120")) == "i" * 120
+    assert answer(protein(a="U120", b="U120", c="o120")) == "o" * 120
+    assert answer(protein(philius="S20 U100")).endswith("o" * 100)
 
 
 def test_helices_that_touch_get_a_loop_between_them():

@@ -122,7 +122,7 @@ def test_the_probability_of_an_answer_is_that_of_the_topologies_that_score_as_it
 
     expected = sum(p for p, chain in zip(probabilities, chains, strict=True) if scores_as_wanted(chain))
     assert 0.01 < expected < 0.999
-    assert posterior.probability(strip.read([wanted])[1])[0] == pytest.approx(expected)
+    assert posterior.probability(strip.read([wanted.labels])[1])[0] == pytest.approx(expected)
 
 
 def test_a_constraint_is_conditioning():

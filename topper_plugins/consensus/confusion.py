@@ -10,12 +10,26 @@ from dstheory.evidence import recognition_rate
 from topper_plugins.topology import Topology
 
 CLASSES = "iMo"
-_CLASS_NUMBERS = bytes.maketrans(b"iMoSBU", bytes([0, 1, 2, 2, 3, 3]))
+NO_CLASS, EITHER_SIDE = 3, 4
+_CLASS_NUMBERS = bytes.maketrans(b"iMoSBU.", bytes([0, 1, 2, 2, NO_CLASS, NO_CLASS, EITHER_SIDE]))
 
 
 def class_numbers(labels: str) -> bytes:
-    """Each residue's place in `CLASSES`. A signal peptide is outside; strands and unknowns get 3."""
+    """Each residue's place in `CLASSES`. A signal peptide is outside; strands and unknowns have none."""
     return labels.encode().translate(_CLASS_NUMBERS)
+
+
+def stated_labels(vote: Topology) -> str:
+    """A vote's labels, with `.` for a loop on either side. A vote that is unknown throughout, but for any
+    signal peptide, is how formats that give no side say "no helix".
+
+    >>> [stated_labels(Topology(labels)) for labels in ("UUUU", "SSUU", "UMMo")]
+    ['....', 'SSoo', 'UMMo']
+    """
+    labels = vote.labels
+    if labels[-1] != "U" or labels.lstrip("S").strip("U"):
+        return labels
+    return labels.replace("U", "o" if labels[0] == "S" else ".")
 
 
 @frozen

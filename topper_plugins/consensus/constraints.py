@@ -83,8 +83,10 @@ def read_constraints(path: str | Path) -> list[Constraint]:
     """Read a table with the columns `id`, `start`, `end` and `label`."""
     rows = sheet_rows(path)
     titled = ([_COLUMNS.get(_plain(cell)) for cell in cells] for _, cells in rows)
-    headers = ((n, titles) for n, titles in enumerate(titled) if {"id", "start", "label"} <= set(titles))
+    headers = ((n, titles) for n, titles in enumerate(titled) if {"id", "start"} <= set(titles))
     header, titles = next(headers, (-1, [*_TITLES]))
+    if "label" not in titles:
+        raise rows[header][0].error("This header has no column named label. Write id,start,end,label.")
     constraints = []
     for line, cells in rows[header + 1 :]:
         columns = ["id", "start", "label"] if header < 0 and len(cells) == 3 else titles

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from dstheory import Frame, Mass, TotalConflictError, combine, conflict
 from dstheory.evidence import from_vote
-from topper_plugins.consensus.confusion import CLASSES, class_numbers
+from topper_plugins.consensus.confusion import CLASSES, EITHER_SIDE, NO_CLASS, class_numbers, stated_labels
 from topper_plugins.consensus.results import Consensus
 from topper_plugins.topology import InputError, Protein, Topology
 
@@ -47,7 +47,7 @@ class PaperMethod:
 
     def evidence(self, protein: Protein, residue: int) -> ResidueEvidence:
         """The evidence about one residue, counted from 1."""
-        pattern = class_numbers("".join(vote.labels[residue - 1] for vote in protein.votes.values()))
+        pattern = class_numbers("".join(stated_labels(vote)[residue - 1] for vote in protein.votes.values()))
         return self._combine(tuple(protein.votes), pattern)
 
     def decide(self, protein: Protein) -> Consensus:
@@ -70,7 +70,7 @@ class PaperMethod:
 
     def _weigh(self, predictors: tuple[str, ...], pattern: bytes) -> tuple[str, float, bytes]:
         evidence = self._combine(predictors, pattern)
-        decision = evidence.decision if pattern.strip(b"\3") else "U"
+        decision = evidence.decision if set(pattern) != {NO_CLASS} else "U"
         betp = evidence.combined.betp()
         return decision, float(max(betp.values())), bytes([round(100 * betp["M"])])
 
@@ -85,16 +85,19 @@ class PaperMethod:
             ) from None
 
     def _mass(self, predictor: str, vote: int) -> Mass:
-        if vote == len(CLASSES):
+        rate = self._rates.get(predictor, DEFAULT_RATE)
+        if vote == NO_CLASS:
             return FRAME.mass({...: 1})
-        return from_vote(FRAME, CLASSES[vote], rate=self._rates.get(predictor, DEFAULT_RATE))
+        if vote == EITHER_SIDE:
+            return FRAME.mass({("i", "o"): rate, "M": 1 - rate})
+        return from_vote(FRAME, CLASSES[vote], rate=rate)
 
 
 def _stretches(protein: Protein) -> list[tuple[bytes, int]]:
     """The pattern of votes, and the length, of each stretch in which no vote changes."""
     import numpy as np
 
-    numbers = class_numbers("".join(vote.labels for vote in protein.votes.values()))
+    numbers = class_numbers("".join(map(stated_labels, protein.votes.values())))
     rows = np.frombuffer(numbers, np.uint8).reshape(-1, protein.length)
     changes = ((rows[:, 1:] != rows[:, :-1]).any(axis=0).nonzero()[0] + 1).tolist()
     bounds = zip([0, *changes], [*changes, protein.length], strict=True)

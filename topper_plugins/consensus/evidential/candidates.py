@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topper_plugins.consensus.evidential.certainty import Certainty
+from topper_plugins.consensus.evidential.certainty import WHOLE, Certainty
 from topper_plugins.consensus.evidential.sequence import Sequences
 from topper_plugins.consensus.evidential.strip import (
     HELIX,
@@ -52,12 +52,15 @@ class Candidates:
         )
 
         centres = np.concatenate([grid[suggested], certainty.helices.centre.astype(np.intp)])
+        helices = Segments.merged(
+            [_windows(strip, centres, CORE, certainty), _short_calls(strip, calls.of_kind(HELIX), certainty)]
+        )
         likely = [
             _signals(strip, calls.of_kind(SIGNAL), certainty),
-            _windows(strip, centres, CORE, certainty),
-            _short_calls(strip, calls.of_kind(HELIX), certainty),
+            helices[~certainty.demanded_near(helices.start, helices.end, WHOLE)[0]],
+            certainty.helices.at_least(WHOLE),
         ]
-        spare = certainty.constrained[protein] & (grid < strip.end[protein])
+        spare = certainty.crowded[protein] & (grid < strip.end[protein])
         spares = [
             _shortest_signals(strip, certainty),
             _windows(strip, grid[spare], MIN_OVERLAP, certainty),
@@ -82,8 +85,8 @@ def _windows(strip: Strip, centre: Ints, length: int, certainty: Certainty) -> S
 def _short_calls(strip: Strip, calls: Segments, certainty: Certainty) -> Segments:
     """Helices that are too short for a window may lie closer together, as in a hairpin."""
     calls = calls[calls.end - calls.start < CORE]
-    start, length = np.divmod(np.unique(calls.start * CORE + calls.end - calls.start), CORE)
-    return _fitted(strip, start, start + length, certainty)
+    _, distinct = np.unique(calls.start * CORE + calls.end - calls.start, return_index=True)
+    return _fitted(strip, calls.start[distinct], calls.end[distinct], certainty)
 
 
 def _fitted(strip: Strip, start: Ints, end: Ints, certainty: Certainty) -> Segments:
@@ -112,6 +115,8 @@ def _signals(strip: Strip, calls: Segments, certainty: Certainty) -> Segments:
     kept = called & (end - strip.start >= shortest)
     demanded = _shortest_signals(strip, certainty)
     end[demanded.protein] = np.maximum(end[demanded.protein], demanded.end)
+    whole = demanded[np.isin(demanded.end, certainty.signals.at_least(WHOLE).end)]
+    end[whole.protein] = whole.end
     kept[demanded.protein] = True
     return strip.segments(strip.start[kept], end[kept], SIGNAL)
 

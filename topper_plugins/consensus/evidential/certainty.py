@@ -22,15 +22,26 @@ from topper_plugins.consensus.evidential.strip import (
 BREACH = 1e4
 """The weight of evidence against each residue that breaks a constraint. exp(-BREACH) is exactly 0."""
 
+WHOLE = 15
+"""A demanded helix or signal peptide of this length is taken to be all of it; a shorter one, to be a part."""
+
 _CLEARANCES = {"o": 0, "M": 3, "i": 12}  # after a signal peptide: nothing, a loop, or a loop and a helix
 
 
 class Certainty:
-    """The labels that constraints demand. `demands` has a text for each protein, blank where it is free."""
+    """The labels that constraints demand. `demands` has a text for each protein, blank where it is free.
+
+    Attributes:
+        constrained: The proteins that have a constraint.
+        crowded: Those with several, which may call for a helix that nothing else suggests.
+        helices: The stretches that must be in a helix.
+        signals: Those that must be in a signal peptide.
+    """
 
     def __init__(self, strip: Strip, demands: Sequence[str]) -> None:
         self._strip = strip
         self.constrained: Flags = np.array([bool(text) for text in demands])
+        self.crowded: Flags = np.array([bool(text.strip().lstrip(text.lstrip()[:1])) for text in demands])
         self._labels = labels = strip.lay(demands)
         self.helices = strip.segments(*runs(labels == ord("M")))
         self.signals = strip.segments(*runs(labels == ord("S")), SIGNAL)
@@ -56,9 +67,9 @@ class Certainty:
             limit = np.minimum(limit, nearest - clearance)
         return limit
 
-    def demanded_near(self, start: Ints, end: Ints) -> tuple[Flags, Ints, Ints]:
+    def demanded_near(self, start: Ints, end: Ints, shortest: int = 1) -> tuple[Flags, Ints, Ints]:
         """Whether each stretch touches residues that must be in a helix, and where these start and end."""
-        demanded = self.helices.or_far_away()
+        demanded = self.helices.at_least(shortest).or_far_away()
         first = np.searchsorted(demanded.end, start)
         last = np.searchsorted(demanded.start, end, "right") - 1
         return first <= last, demanded.start[first], demanded.end[last]

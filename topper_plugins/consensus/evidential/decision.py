@@ -4,6 +4,7 @@ import numpy as np
 from attrs import evolve
 
 from topper_plugins.consensus.evidential.candidates import CORE, RIM
+from topper_plugins.consensus.evidential.certainty import WHOLE
 from topper_plugins.consensus.evidential.evidence import HELICES
 from topper_plugins.consensus.evidential.matching import UNMATCHED, match
 from topper_plugins.consensus.evidential.posterior import Posterior, with_rims
@@ -47,9 +48,9 @@ class Decision:
         latest = np.minimum(np.maximum(centre - _HEART, cores.start), np.where(demanded, first, centre))
         earliest = np.maximum(np.minimum(centre + _HEART + 1, cores.end), np.where(demanded, last, centre))
         low, high = certainty.room(centre)
-        is_helix = cores.kind == HELIX
-        start = np.where(is_helix, np.clip(start, low, latest), cores.start)
-        end = np.where(is_helix, np.clip(end, earliest, high), cores.end)
+        given = (cores.kind != HELIX) | certainty.demanded_near(cores.start, cores.end, WHOLE)[0]
+        start = np.where(given, cores.start, np.clip(start, low, latest))
+        end = np.where(given, cores.end, np.clip(end, earliest, high))
         loop = np.clip((end[:-1] + start[1:]) // 2, cores.end[:-1], cores.start[1:] - 1)
         touch = end[:-1] >= start[1:]
         end[:-1][touch] = np.minimum(end[:-1], loop)[touch]

@@ -22,10 +22,10 @@ from topper_plugins.topology import Protein, Topology
 _TOPCONS_INPUTS = {"octopus", "pro", "prodiv", "scampi-msa", "scampi-seq"}
 
 # Variances of the normal priors. A predictor's strengths share one part, and each topic adds its own.
-_CUE_VARIANCE = 2.0
+_CUE_VARIANCE = 8.0
 _POOLING_VARIANCES = (2.0, 0.5, 0.1)
 _STRENGTH_COVARIANCE = 1.0 + np.eye(len(TOPICS)) / 3
-_CALIBRATED_VARIANCE = 0.005  # as a share of the above, for what an earlier calibration has fitted
+_CALIBRATED_VARIANCE = 0.005  # for whatever an earlier calibration has fitted
 
 _CURVATURE = 20  # roughly that of the loss; it only scales the optimiser's steps
 
@@ -82,7 +82,9 @@ def _covariance(predictors: Sequence[str], prior: Weights | None) -> Floats:
     )
     settled = np.array([bool(prior and name in prior.strengths) for name in predictors])
     strengths = np.kron(_STRENGTH_COVARIANCE, np.diag(np.where(settled, _CALIBRATED_VARIANCE, 1)))
-    return np.array(block_diag(np.diag(variances * (_CALIBRATED_VARIANCE if prior else 1)), strengths))
+    return np.array(
+        block_diag(np.diag(np.minimum(variances, _CALIBRATED_VARIANCE) if prior else variances), strengths)
+    )
 
 
 def _minimise(loss: Callable[[Floats], tuple[float, Floats]], start: Floats, covariance: Floats) -> Floats:

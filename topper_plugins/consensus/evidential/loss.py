@@ -10,7 +10,7 @@ from topper_plugins.consensus.evidential.evidence import CLAIMS, CUES, Evidence,
 from topper_plugins.consensus.evidential.lattice import Lattice
 from topper_plugins.consensus.evidential.matching import Equivalents
 from topper_plugins.consensus.evidential.rates import Parameters, Rates
-from topper_plugins.consensus.evidential.strip import HELIX, SIGNAL, UNKNOWN, Floats, running_total
+from topper_plugins.consensus.evidential.strip import HELIX, SIGNAL, UNKNOWN, Floats, parted, running_total
 from topper_plugins.consensus.evidential.weights import TOPICS
 from topper_plugins.topology import Topology
 
@@ -32,7 +32,10 @@ class Loss:
             np.broadcast_arrays(pieces.amount, pieces.claim * size + pieces.candidate, pieces.rate)
             for pieces in evidence.pieces
         ]
-        amount, claim, rate = map(np.concatenate, zip(*columns, strict=True))
+        amount, claim, rate = (
+            np.concatenate(column, dtype=kind)
+            for column, kind in zip(zip(*columns, strict=True), (float, np.int32, np.int32), strict=True)
+        )
         rates = len(CUES) + len(TOPICS) * len(evidence.votes.protein)
         self._amounts = csr_array((amount, (claim, rate)), shape=(len(CLAIMS) * size, rates))
 
@@ -53,7 +56,7 @@ class Loss:
 def _right_topologies(evidence: Evidence, references: Sequence[Topology]) -> Equivalents:
     """As in scoring, only the first known direction counts, and nothing among unknown residues."""
     strip, candidates = evidence.strip, evidence.segments
-    labels, wanted = strip.read(references)
+    labels, wanted = strip.read(parted(each.labels, each.joints) for each in references)
     directed = np.flatnonzero((wanted.kind == HELIX) & (wanted.side != UNKNOWN))
     wanted.side[directed[1:][np.diff(wanted.protein[directed]) == 0]] = UNKNOWN
     unknown = running_total(labels == ord("U"))

@@ -60,8 +60,6 @@ class EvidentialMethod:
                 notes.append(
                     "The first helix may be a signal peptide, which none of the inputs can recognise."
                 )
-            if not evidence.votes.count[n]:
-                notes.append("No vote gives a side or a helix.")
             if decision.overruled[n]:
                 notes.append("The constraints overrule the topology on which the inputs agree.")
             reliability = 0.0 if barrel else of_proteins[n]

@@ -13,7 +13,7 @@ from topper_plugins.consensus.evidential.rates import Parameters, Rates
 from topper_plugins.consensus.evidential.strip import HELIX, INSIDE, OUTSIDE, Floats, Ints, Segments
 from topper_plugins.consensus.evidential.weights import Weights
 
-_NUDGES = (0.0, 1.0)
+_NUDGES = (0.0, 1.0, 2.0)
 
 
 class Posterior:

@@ -63,6 +63,9 @@ class Segments:
     def of_kind(self, kind: int) -> Self:
         return self[self.kind == kind]
 
+    def at_least(self, length: int) -> Self:
+        return self[self.end - self.start >= length]
+
     def nearest(self, positions: Floats) -> Ints:
         """For each position, the nearest of these segments, which do not overlap."""
         return np.searchsorted((self.start[1:] + self.end[:-1] - 1) / 2, positions)
@@ -130,9 +133,9 @@ class Strip:
         bounds = np.searchsorted(protein, np.arange(len(self) + 1)).tolist()
         return [values[start:end] for start, end in pairwise(bounds)]
 
-    def read(self, topologies: Iterable[Topology | None]) -> tuple[Letters, Segments]:
+    def read(self, texts: Iterable[str]) -> tuple[Letters, Segments]:
         """The labels of one topology for each protein, and its helices and signal peptide."""
-        labels = self.lay([_parted(topology) if topology else "" for topology in topologies])
+        labels = self.lay(texts)
         helices = self.segments(*runs(labels == ord("M")))
         before, after = labels[helices.start - 1], labels[helices.end]
         flanks = [before == ord("i"), is_any(before, "oS"), after == ord("o"), after == ord("i")]
@@ -160,9 +163,8 @@ def running_total(values: Flags | Ints) -> Ints:
     return total
 
 
-def _parted(topology: Topology) -> str:
+def parted(labels: str, joints: Iterable[int]) -> str:
     """The labels, with an unknown residue between helices that touch."""
-    labels = topology.labels
-    for joint in topology.joints:
+    for joint in joints:
         labels = f"{labels[: joint - 2]}U{labels[joint - 1 :]}"
     return labels

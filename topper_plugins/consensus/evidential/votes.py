@@ -6,15 +6,16 @@ from collections.abc import Container
 import numpy as np
 from attrs import evolve, frozen
 
+from topper_plugins.consensus.confusion import stated_labels
 from topper_plugins.consensus.evidential.strip import (
     Flags,
     Ints,
     Letters,
     Segments,
     Strip,
+    parted,
     running_total,
 )
-from topper_plugins.topology import Topology
 from topper_plugins.topology.scoring import MIN_OVERLAP
 
 _POSSIBLE = re.compile(
@@ -35,7 +36,7 @@ class Round:
 
 
 class Votes:
-    """Every vote that says anything, numbered protein by protein.
+    """All the votes, numbered protein by protein.
 
     Attributes:
         predictors: The names of the voters, sorted.
@@ -49,17 +50,16 @@ class Votes:
     def __init__(self, strip: Strip, signal_aware: Container[str]) -> None:
         self._strip = strip
         cast = [
-            [(name, vote) for name, vote in protein.votes.items() if vote.labels.strip("U")]
+            [(name, parted(stated_labels(vote), vote.joints)) for name, vote in protein.votes.items()]
             for protein in strip.proteins
         ]
         flat = [pair for pairs in cast for pair in pairs]
-        self._topologies = [vote for _, vote in flat]
+        self._labels = [labels for _, labels in flat]
         self.predictors = sorted({name for name, _ in flat})
         place = {name: n for n, name in enumerate(self.predictors)}
         self.predictor: Ints = np.array([place[name] for name, _ in flat], np.intp)
         self.signal_aware: Flags = np.array(
-            [(name in signal_aware and vote.labels[0] != "U") or "S" in vote.labels for name, vote in flat],
-            bool,
+            [(name in signal_aware and labels[0] != "U") or "S" in labels for name, labels in flat], bool
         )
         self.count: Ints = np.array([len(pairs) for pairs in cast])
         self.protein: Ints = np.repeat(np.arange(len(strip)), self.count)
@@ -67,7 +67,7 @@ class Votes:
         self.rounds = [
             Round(
                 np.where(n < self.count, opening + n, -1),
-                *strip.read([pairs[n][1] if n < len(pairs) else None for pairs in cast]),
+                *strip.read([pairs[n][1] if n < len(pairs) else "" for pairs in cast]),
             )
             for n in range(max(self.count.max(), 1))
         ]
@@ -88,21 +88,20 @@ class Votes:
             agreed[ours.protein[~_alike(ours, theirs)]] = False
             start[voted] += theirs.start
             end[voted] += theirs.end
-        doubtful = [n for n in np.flatnonzero(agreed[self.protein]) if not is_possible(self._topologies[n])]
+        doubtful = [n for n in np.flatnonzero(agreed[self.protein]) if not is_possible(self._labels[n])]
         agreed[self.protein[doubtful]] = False
         voters = self.count[lead.protein]
         mean = evolve(lead, start=(start + voters // 2) // voters, end=(end + voters // 2) // voters)
         return agreed, mean[agreed[mean.protein]]
 
 
-def is_possible(topology: Topology) -> bool:
-    """Whether the sides are known, and change at every helix and nowhere else.
+def is_possible(labels: str) -> bool:
+    """Whether the side changes at every helix and nowhere else. Only a soluble protein may leave it open.
 
-    >>> [is_possible(Topology(labels)) for labels in ["SSooMMii", "MMii", "iiMMii", "iioo", "SSii", "MM"]]
+    >>> [is_possible(labels) for labels in ["SSooMMii", "MMii", "iiMMii", "iioo", "SSii", "MM"]]
     [True, True, False, False, False, False]
     """
-    labels = topology.labels
-    return not topology.joints and ("i" in labels or "o" in labels) and bool(_POSSIBLE.fullmatch(labels))
+    return labels[0] == "." or (("i" in labels or "o" in labels) and bool(_POSSIBLE.fullmatch(labels)))
 
 
 def _alike(ours: Segments, theirs: Segments) -> Flags:
