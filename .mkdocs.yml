@@ -5,6 +5,7 @@ theme:
   font: false
   features: [content.code.copy, navigation.sections]
 markdown_extensions:
+  - attr_list
   - tables
   - pymdownx.highlight
   - pymdownx.superfences
@@ -15,7 +16,14 @@ plugins:
       handlers:
         python:
           paths: [.]
-          options: {show_source: false, show_root_heading: true, show_root_full_path: false, show_signature_annotations: true, separate_signature: true}
+          options:
+            extensions: [.ci/fence_examples.py]
+            filters: ["!^_"]
+            line_length: 80
+            separate_signature: true
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
 validation:
   omitted_files: warn
   anchors: warn
@@ -25,6 +33,12 @@ nav:
       - library.md
       - verify.md
       - rules.md
+  - Guides:
+      - guides/sensor-fusion.md
+      - guides/classifier-fusion.md
+      - guides/fault-diagnosis.md
+      - guides/expert-intervals.md
+      - guides/zadeh.md
   - TOPPER:
       - predict.md
       - calibrate.md
