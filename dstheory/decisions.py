@@ -4,7 +4,9 @@ Where `acts` is left out, there is one act per label, worth 1 if that label is t
 `Mass.decide` chooses labels by pignistic probability, belief or plausibility.
 """
 
+import operator
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from dstheory.errors import EvidenceError
@@ -52,7 +54,8 @@ def hurwicz(mass: Mass, acts: Acts | None = None, *, pessimism: Value) -> Any:
     numbers, names, bounds = _bounds(mass, acts, pessimism)
     numbers, gloom, hope = read_share("pessimism", pessimism, numbers)
     gloom, hope = numbers.quotient(gloom, gloom + hope), numbers.quotient(hope, gloom + hope)
-    scores = [_value(numbers, lower * gloom + upper * hope) for lower, upper in bounds]
+    # A subtraction, like that in `_bounds`, since floats then cancel to 0 and keep a tie there.
+    scores = [_value(numbers, lower * gloom - upper * -hope) for lower, upper in bounds]
     return numbers.choose(names, scores, numbers.largest(scores))
 
 
@@ -83,17 +86,19 @@ def _bounds(mass: Mass, acts: Acts | None, *others: Value) -> tuple[Numbers, Lab
 
     focal = [(bits(mask), weight) for mask, weight in table.cells.items()]
 
-    def upper(parts: list[Any], whole: Any) -> Any:
-        best = (weight * numbers.largest([parts[at] for at in at_set], whole) for at_set, weight in focal)
-        return numbers.quotient(sum(best), total * whole)
+    def lower(losses: list[Any], whole: Any) -> Any:
+        worst = (weight * numbers.largest([losses[at] for at in at_set], whole) for at_set, weight in focal)
+        return numbers.quotient(reduce(operator.sub, worst, 0), total * whole)
 
     scaled = [read(values, numbers)[1:] for values in listed]
-    bounds = [(-upper([-part for part in parts], whole), upper(parts, whole)) for parts, whole in scaled]
+    bounds = [(lower([-part for part in parts], whole), -lower(parts, whole)) for parts, whole in scaled]
     return numbers, Labels(acts), bounds
 
 
 def _in_order(frame: Labels, utility: Mapping[Label, Value]) -> list[Value]:
-    frame.mask(list(utility))
+    if not hasattr(utility, "keys"):
+        raise EvidenceError(f"An act's utility is a dict from each label to a number, not {utility!r}.")
+    frame.mask(list(utility.keys()))
     for label in frame:
         if label not in utility:
             raise EvidenceError(f"The utility of {label!r} is missing. Give one for every label.")

@@ -71,12 +71,15 @@ class Labels:
             raise EvidenceError(f"The label {repeated!r} is repeated. Give each label once.")
 
     def mask(self, key: Key) -> int:
-        """The bit mask of a label, a collection of labels, or `...`. A label always means itself."""
+        """The bit mask of a label, a collection of labels, or `...`.
+
+        A label means itself. Only a `Subset` of the frame, such as a focal set, stays a set if it equals one.
+        """
         try:
             position = self._bit_of.get(key)
         except TypeError:  # unhashable, so not a label
             position = None
-        if position is not None:
+        if position is not None and not (type(key) is Subset and key and key <= self._bit_of.keys()):
             return 1 << position
         if key is ...:
             return self.full_mask
@@ -147,6 +150,9 @@ class PowerSet(Sequence[Subset]):
 
     def __len__(self) -> int:
         return self.size
+
+    def __bool__(self) -> bool:
+        return True
 
     def __getitem__(self, index: Any) -> Any:
         masks = range(self.size)[index]

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from dstheory.frame import bits
 from dstheory.numbers import Value
-from dstheory.numbers.text import brief_text
+from dstheory.numbers.text import LONG, brief_text
 
 if TYPE_CHECKING:
     from dstheory.mass.belief import Belief
 
 MOST_SHOWN = 32
+MOST_TERMS = 300
 
 
 def as_line(mass: Belief) -> str:
@@ -66,8 +67,21 @@ def _more(mass: Belief) -> list[str]:
 
 
 def _notes(mass: Belief) -> list[str]:
-    return _more(mass) + (["where " + ", ".join(map(str, mass.conditions))] if mass.conditions else [])
+    return _more(mass) + (["where " + ", ".join(map(_text, mass.conditions))] if mass.conditions else [])
 
 
 def _text(value: Value) -> str:
-    return brief_text(value) if isinstance(value, Fraction) else " ".join(str(value).split())
+    if isinstance(value, Fraction):
+        return brief_text(value)
+    return _formula(value) if hasattr(value, "free_symbols") else " ".join(str(value).split())
+
+
+def _formula(value: Value) -> str:
+    """A SymPy expression, which prints thousands of terms slowly and thousands of digits not at all."""
+    from sympy import Add, Rational
+
+    terms = sum(len(addition.args) for addition in value.atoms(Add))
+    if terms > MOST_TERMS:
+        return f"(a formula of {terms:,} terms)"
+    rounded = {x: x.evalf(6) for x in value.atoms(Rational) if max(abs(x.p), x.q) >= LONG}
+    return "~" * bool(rounded) + str(value.xreplace(rounded))

@@ -42,7 +42,7 @@ class Frame(Labels):
         self, masses: Mapping[int, Value], *, open_world: bool = False, rescale: bool = False
     ) -> Mass:
         """As `mass`, with each set given as a bit mask in which bit k is label k."""
-        masks = list(map(int, masses))
+        masks = list(map(operator.index, masses))
         self.check_masks(masks)
         numbers, parts, _ = read_masses(
             list(masses.values()), lambda at: f"The mass of {self.subset(masks[at])}", rescale=rescale

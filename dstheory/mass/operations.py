@@ -76,7 +76,7 @@ def substituted(numbers: Numbers, table: Table, values: Mapping[Any, Value]) -> 
 
     if not isinstance(numbers, Symbolic):
         return numbers, table
-    evaluate = numbers.evaluator({key: plain(value) for key, value in values.items()})
+    evaluate = numbers.evaluator({key: plain(value) for key, value in dict(values).items()})
 
     def ratio(part: Weight, whole: Value) -> Value:
         if whole == 0:

@@ -49,7 +49,5 @@ def _closed(mass: Mass, measure: str) -> tuple[Numbers, Table]:
 
 
 def _mean_log(numbers: Numbers, table: Table, count: Callable[[int], int]) -> Value:
-    total, weights = table.total(), sorted(table.per_size().items())
-    return sum(
-        numbers.value(weight, total) * numbers.log2(count(size), 1) for size, weight in weights if size
-    )
+    weights = {count(size): weight for size, weight in sorted(table.per_size().items()) if size}
+    return numbers.mean_log2(weights, table.total())

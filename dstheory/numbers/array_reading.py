@@ -18,8 +18,6 @@ NOT_FINITE = Requirement("A value is NaN or infinite. Give finite numbers.")
 
 def as_floats(value: Value) -> Array:
     """The value as a float64 array, which may share its memory."""
-    if isinstance(value, Fraction):
-        return np.asarray(float(value))
     if np.ma.is_masked(value):
         raise EvidenceError("The array has masked entries. Fill them or leave those items out.")
     try:
@@ -29,11 +27,16 @@ def as_floats(value: Value) -> Array:
 
 
 def read_arrays(values: Sequence[Value]) -> tuple[Numbers, list[Weight], Weight]:
-    arrays = [as_floats(value) for value in values]
-    numbers = Arrays(common_shape([array.shape for array in arrays]))
-    for array in arrays:
-        numbers.refuse(~np.isfinite(array), NOT_FINITE)
-    return numbers, [_copied(array) for array in arrays], 1
+    parts = [
+        Floats.of(value.numerator) / value.denominator
+        if isinstance(value, Fraction)
+        else _copied(as_floats(value))
+        for value in values
+    ]
+    numbers = Arrays(common_shape([part.digits.shape for part in parts]))
+    for part in parts:
+        numbers.refuse(~np.isfinite(part.digits), NOT_FINITE)
+    return numbers, parts, 1
 
 
 def read_dense(values: Value, size: int) -> tuple[Numbers, Table]:

@@ -16,7 +16,8 @@ from dstheory.numbers.dense import Dense
 from dstheory.numbers.floats import NOISE, Array, Floats
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.lattice import Lattice
-from dstheory.numbers.table import Table, Weight, meet_singletons_apart
+from dstheory.numbers.pairs import check_growth, meet_singletons_apart, pairs_to_come
+from dstheory.numbers.table import SUMMARISE, Table, Weight
 
 TOLERANCE = 1e-12
 """Values that differ by no more than this fraction of their size are equal."""
@@ -25,9 +26,13 @@ SUM_TOLERANCE = 1e-6
 """How far from 1 the given masses of an item may add up; wide enough for float32."""
 
 MAX_CELLS = 2**28
+MAX_OPERATIONS = 2**35
 
 CALL_COST = 4000
 """The overhead of one operation on `Floats`, counted in array elements."""
+
+CELL_COST = 64
+"""The memory of one `Floats` in a table beside its values, counted in array elements."""
 
 
 class Arrays(Numbers):
@@ -104,6 +109,10 @@ class Arrays(Numbers):
         if wrong.any():
             self.refuse(wrong, Requirement(WRONG_SUM.format(f"{np.asarray(sums)[wrong][0]:.9g}")))
 
+    def check_steps(self, count: int) -> None:
+        limit = MAX_OPERATIONS // (math.prod(self.shape) + CALL_COST)
+        check_size(count, limit, "array operations", f"{SUMMARISE} Or work on fewer items at a time.")
+
     def is_zero(self, part: Weight, whole: Weight) -> bool:
         return bool(np.all(abs(self.value(part, whole)) <= TOLERANCE))
 
@@ -171,8 +180,15 @@ class Arrays(Numbers):
                 lattice = Lattice(size)
                 factors = (self.commonalities(factor, lattice) for factor in [result, *tables[done:]])
                 return self.masses(reduce(Table.__mul__, factors), lattice)
-            result = meet_singletons_apart(result, table, Table.meet).pruned()
+            self.check_steps(2 * pairs_to_come(result, tables[done:], size))
+            result = meet_singletons_apart(result, table, self._meet_pairs).pruned()
         return result
+
+    def _meet_pairs(self, first: Table, second: Table) -> Table:
+        limit = MAX_CELLS // (math.prod(self.shape) + CELL_COST)
+        self.check_steps(2 * len(first) * len(second))
+        check_growth(first, second, limit)
+        return first.meet(second, limit)
 
     def _dense_cost(self, size: int) -> float:
         cells = (math.prod(self.shape) or 1) << size

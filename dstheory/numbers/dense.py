@@ -50,10 +50,15 @@ class Dense(Table):
     def _masks(self) -> Array:
         return np.arange(1 << self.size)
 
-    def _sum(self, chosen: Array) -> Floats:
+    def _sums(self, choices: Array) -> list[Floats]:
+        """For each row of booleans, the sum of the rows that it chooses."""
         if self.rows.exponent is None and self.size < 8 and len(self.shape) == 1:
-            return Floats(chosen @ self.rows.digits)  # saves copying the rows
-        return self.rows.arranged(lambda rows: rows[chosen]).sum()
+            with suppress(FloatingPointError), np.errstate(over="raise", under="ignore"):
+                return list(map(Floats, choices.astype(float) @ self.rows.digits))  # one pass, and no copy
+        return [self.rows.arranged(operator.itemgetter(chosen)).sum() for chosen in choices]
+
+    def _sum(self, chosen: Array) -> Floats:
+        return self._sums(chosen[None])[0]
 
     def get(self, mask: int) -> Floats:
         return self.rows.arranged(operator.itemgetter(mask))
@@ -83,8 +88,8 @@ class Dense(Table):
         return sums[::-1]
 
     def per_size(self) -> dict[int, Weight]:
-        sizes = np.bitwise_count(self._masks)
-        return {size: self._sum(sizes == size) for size in range(self.size + 1)}
+        chosen = np.bitwise_count(self._masks) == np.arange(self.size + 1)[:, None]
+        return dict(enumerate(self._sums(chosen)))
 
     def sizes(self) -> Iterable[int]:
         return range(1, self.size + 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -12,13 +12,19 @@ from typing import Any
 from dstheory.errors import EvidenceError, Requirement, check_size
 from dstheory.numbers.kind import MAX_STEPS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.lattice import Lattice, closure
-from dstheory.numbers.table import Table, Weight, balanced, meet_singletons_apart
+from dstheory.numbers.pairs import meet_singletons_apart, pairs_to_come
+from dstheory.numbers.table import SUMMARISE, Table, Weight
 from dstheory.numbers.text import LONG, LongFraction, brief_text
 
 MAX_DENOMINATORS = 50_000
-MAX_DENOMINATOR_DIGITS = 200_000
+MAX_DENOMINATOR_DIGITS = 100_000
+MAX_DIGITS_IN_ALL = 4 * 10**9
 MAX_DIGITS = 1_000_000
+MAX_PAIRS_TO_COME = 2**27
 USE_FLOATS = "Round the masses, or give them as NumPy arrays to work in floats."
+
+Ratios = tuple[int, dict[int, int]]
+"""A denominator, and the numerator for each of some masks."""
 
 # Below these sizes plain Python is quicker than setting up NumPy.
 MANY_PAIRS = 600
@@ -53,6 +59,9 @@ class Exact(Numbers):
         masses = [part / total for part in table.cells.values()]
         return 0 - math.fsum([mass * math.log2(mass) for mass in masses if mass])
 
+    def mean_log2(self, weights: Mapping[int, int], total: int) -> float:
+        return math.fsum([weight / total * math.log2(count) for count, weight in weights.items()])
+
     def require(self, part: int, whole: int, requirement: Requirement) -> Numbers:
         if part <= 0 and (part or requirement.strict):
             raise requirement.error(requirement.message)
@@ -65,16 +74,14 @@ class Exact(Numbers):
     def gather(self, terms: Iterable[Term]) -> Table:
         over: dict[int, dict[int, int]] = defaultdict(dict)
         for mask, part, whole in terms:
+            if len(over) > MAX_DENOMINATORS:
+                check_size(len(over), MAX_DENOMINATORS, "or more different denominators", USE_FLOATS)
             parts = over[whole]
             parts[mask] = parts.get(mask, 0) + part
-        check_size(len(over), MAX_DENOMINATORS, "different denominators", USE_FLOATS)
-        common = balanced(_common_multiple, [1, *over])
-        cells: dict[int, int] = defaultdict(int)
-        for whole, parts in over.items():
-            factor = common // whole
-            for mask, part in parts.items():
-                cells[mask] += part * factor
-        return Table(dict(cells)).pruned()
+        return Table(_over_one_denominator([*over.items()])[1]).pruned()
+
+    def check_length(self, weight: int) -> None:
+        _check_digits(weight.bit_length(), MAX_DENOMINATOR_DIGITS)
 
     def quotient(self, part: int, whole: int = 1) -> Fraction:
         return Fraction(part, whole)
@@ -96,14 +103,16 @@ class Exact(Numbers):
             return _meet_two(size, tables[0], tables[1])
         if len(tables) < MANY_SOURCES:
             return reduce(partial(_meet_two, size), tables)
-        _check_digits(sum(table.total().bit_length() for table in tables), MAX_DIGITS)
+        totals = [table.total() for table in tables]
+        bits = sum(map(int.bit_length, totals))
+        _check_digits(bits, MAX_DIGITS)
         masks = [mask for table in tables for mask in table.cells]
         lattice = closure(masks, size, min(16 * len(masks), MAX_STEPS // max(size, len(tables))))
         if lattice is None:
-            return reduce(partial(_meet_two, size), tables)
+            return _meet_many(size, tables, bits)
         from dstheory.numbers.packed import meet_commonalities
 
-        return meet_commonalities(tables, lattice)
+        return meet_commonalities(tables, lattice, max(totals))
 
     def __reduce__(self) -> str:
         return self.name.upper()
@@ -126,9 +135,43 @@ def _check_digits(bits: int, limit: int) -> None:
     check_size(bits * 3 // 10, limit, "or more digits in one number", USE_FLOATS)
 
 
-def _common_multiple(first: int, second: int) -> int:
-    _check_digits(max(first, second).bit_length(), MAX_DENOMINATOR_DIGITS)
-    return math.lcm(first, second)
+def _over_one_denominator(groups: list[Ratios]) -> Ratios:
+    """The sum of the groups. Where a few sets have many terms, halves are summed first, in short numbers."""
+    terms = sum([len(parts) for _, parts in groups])
+    if len(groups) > 32 and terms > 8 * len(set().union(*[parts for _, parts in groups])):
+        groups = [_over_one_denominator(half) for half in _halves(groups)]
+        terms = sum([len(parts) for _, parts in groups])
+    max_digits = min(MAX_DENOMINATOR_DIGITS, MAX_DIGITS_IN_ALL // (terms + 1))
+    common = _common_multiple([whole for whole, _ in groups], max_digits)
+    sums: dict[int, int] = defaultdict(int)
+    for whole, parts in groups:
+        factor = common // whole
+        for mask, part in parts.items():
+            sums[mask] += part * factor
+    return common, dict(sums)
+
+
+def _common_multiple(wholes: list[int], max_digits: int) -> int:
+    """By halves, so that long numbers meet only at the end, and the first that is too long stops the work."""
+    if len(wholes) > 16:
+        wholes = [_common_multiple(half, max_digits) for half in _halves(wholes)]
+    common = 1
+    for whole in wholes:
+        _check_digits(max(common, whole).bit_length(), max_digits)
+        common = math.lcm(common, whole)
+    return common
+
+
+def _halves(items: list[Any]) -> tuple[list[Any], list[Any]]:
+    return items[: len(items) // 2], items[len(items) // 2 :]
+
+
+def _meet_many(size: int, tables: Sequence[Table], bits: int) -> Table:
+    result, limit = tables[0], MAX_PAIRS_TO_COME // (1 + bits // 4096)
+    for done, table in enumerate(tables[1:], 1):
+        check_size(pairs_to_come(result, tables[done:], size), limit, "or more pairs of sets", SUMMARISE)
+        result = _meet_two(size, result, table)
+    return result
 
 
 def _meet_two(size: int, first: Table, second: Table) -> Table:
@@ -138,7 +181,7 @@ def _meet_two(size: int, first: Table, second: Table) -> Table:
     from dstheory.numbers.packed import meet_commonalities, meet_pairs
 
     if size << size < pairs // 4 and size <= 24:
-        return meet_commonalities([first, second], Lattice(size))
+        return meet_commonalities([first, second], Lattice(size), max(first.total(), second.total()))
     if size * size > pairs // 4:
         return meet_singletons_apart(first, second, partial(meet_pairs, size=size))
     return meet_pairs(first, second, size)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -68,6 +68,10 @@ class Numbers(ABC):
         total = table.total()
         return 0 - sum(self.value(part, total) * self.log2(part, total) for part in table.cells.values())
 
+    def mean_log2(self, weights: Mapping[int, Weight], total: Weight) -> Value:
+        """The mean logarithm of some whole numbers, each with its weight."""
+        return sum(self.value(weight, total) * self.log2(count, 1) for count, weight in weights.items())
+
     # Checking
 
     @property
@@ -88,6 +92,12 @@ class Numbers(ABC):
     @abstractmethod
     def check_sum(self, total: Weight, whole: Weight) -> None:
         """Raise unless total / whole, the sum of the masses that a user gave, is 1."""
+
+    def check_length(self, weight: Weight) -> None:  # noqa: B027
+        """Refuse to square a weight that is already very long, as a fold would do again and again."""
+
+    def check_steps(self, count: int) -> None:  # noqa: B027
+        """Refuse `count` operations on weights, in a kind where each is slow."""
 
     def is_zero(self, part: Weight, whole: Weight) -> bool:
         return not part

@@ -12,11 +12,13 @@ from dstheory.errors import check_size
 from dstheory.numbers.floats import Array
 from dstheory.numbers.lattice import Lattice
 from dstheory.numbers.merging import binned, merged
+from dstheory.numbers.pairs import check_growth
 from dstheory.numbers.table import SUMMARISE, Table, check_focal_sets
 
 WORDS_AT_ONCE = 2**18
 MAX_WORDS = 2**23
 MAX_PAIRS = 2**32
+MAX_LONG_PAIRS = 2**26
 
 
 def holding(bound: int) -> Any:
@@ -155,7 +157,9 @@ def meet_pairs(first: Table, second: Table, size: int) -> Table:
     bound = first.total() * second.total()
     left, right = (Packed.of(table, size, bound) for table in sorted([first, second], key=len))
     width = len(left.words)
-    check_size(len(left) * len(right), MAX_PAIRS // width, "pairs of focal sets", SUMMARISE)
+    limit = MAX_LONG_PAIRS if holding(bound) is object else MAX_PAIRS
+    check_size(len(left) * len(right), limit // width, "pairs of focal sets", SUMMARISE)
+    check_growth(first, second, MAX_WORDS // width)
     result, start = None, 0
     while start < len(left):
         block = slice(start, start + max(WORDS_AT_ONCE // width, 2 * len(result or ())) // len(right) + 1)
@@ -166,9 +170,8 @@ def meet_pairs(first: Table, second: Table, size: int) -> Table:
     return result or Table({})
 
 
-def meet_commonalities(tables: Sequence[Table], lattice: Lattice) -> Table:
-    """The conjunctive combination, as the product of the commonalities on a lattice."""
-    bound = max(table.total() for table in tables)
+def meet_commonalities(tables: Sequence[Table], lattice: Lattice, bound: int) -> Table:
+    """The conjunctive combination, as the product of the commonalities. No total is above `bound`."""
     row_of = lattice.masks if lattice.is_complete else {mask: row for row, mask in enumerate(lattice.masks)}
     rows = [row_of[mask] for table in tables for mask in table.cells]
     columns = np.repeat(np.arange(len(tables)), [len(table) for table in tables])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cmp_to_key, lru_cache
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ from sympy.polys.rings import PolyElement, PolyRing
 
 from dstheory.errors import check_size
 
-MAX_TERMS = 2_000_000
+MAX_TERMS = 1_000_000
 
 
 def ring_of(variables: Iterable[Any]) -> PolyRing:
@@ -24,22 +24,50 @@ def check_terms(count: int) -> None:
     )
 
 
+def check_product(factors: Iterable[PolyElement]) -> None:
+    """Refuse a product before making it: the terms of factors in different variables never merge."""
+    count, seen = 1, set[int]()
+    for factor in factors:
+        variables = {at for at, degree in enumerate(factor.degrees()) if degree > 0}
+        count *= len(factor) if seen.isdisjoint(variables) else 1
+        seen |= variables
+    check_terms(count)
+
+
 def reduced(part: PolyElement, whole: PolyElement) -> Any:
     """The ratio of two polynomials, as an expression in lowest terms."""
-    if len(whole) > 20 and _surely_coprime(part, whole):
+    if len(whole) > 20 and whole.ring.ngens > 2 and _surely_coprime(part, whole):
         content = math.gcd(part.content(), whole.content())
         part, whole = part.quo_ground(content), whole.quo_ground(content)
     else:
         part, whole = part.cancel(whole)
     if (whole.const() or whole.LC) < 0:
         part, whole = -part, -whole
-    return part.as_expr() / _denominator(whole)
+    return as_expression(part) / _denominator(whole)
 
 
 @lru_cache(maxsize=4)
 def _denominator(whole: PolyElement) -> Any:
     """The values of one mass mostly share it, and building a long expression is slow."""
-    return whole.as_expr()
+    return as_expression(whole)
+
+
+def as_expression(polynomial: PolyElement) -> Any:
+    """`polynomial.as_expr()`, but faster: the factors are put in SymPy's order once for all the terms."""
+    symbols = polynomial.ring.symbols
+    if len(polynomial) < 20 or not all(symbol.is_Symbol for symbol in symbols):
+        return polynomial.as_expr()
+    used = {(at, power) for powers in polynomial for at, power in enumerate(powers) if power}
+    place_of = {symbols[at] ** power: (at, power) for at, power in used}
+    factors = sorted(place_of, key=cmp_to_key(sympy.Basic.compare))
+    places = [place_of[factor] for factor in factors]
+    terms = [
+        (coefficient, [rank for rank, (at, power) in enumerate(places) if powers[at] == power])
+        for powers, coefficient in polynomial.items()
+    ]
+    terms.sort(key=lambda term: (len(term[1]), term))  # this leaves SymPy's own slow sort little to do
+    products = ([sympy.Integer(c)] * (c != 1) + [factors[rank] for rank in ranks] for c, ranks in terms)
+    return sympy.Add(*(sympy.Mul(*product, evaluate=False) for product in products))
 
 
 def _surely_coprime(part: PolyElement, whole: PolyElement) -> bool:

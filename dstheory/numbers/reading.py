@@ -122,8 +122,18 @@ def _without_float_noise(values: Sequence[Value], typed: Sequence[Fraction]) -> 
             for value, is_float in zip(typed, floats, strict=True)
         ]
 
-    # Places recover 1 - 0.9999, whose error lies within its first 15 digits, but must not erase a tiny mass.
     digits, places = reread(".15g"), reread(".15f")
-    harmless = all(abs(new - old) * 10**9 <= old for new, old in zip(places, digits, strict=True))
-    numbers, parts, _ = _read_plain(places if sum(digits) != 1 == sum(places) and harmless else digits)
+    is_remainder = (len(typed) > 2 or all(places)) and all(
+        abs(new - old) * 10**9 <= old or _is_difference(value)
+        for value, new, old in zip(typed, places, digits, strict=True)
+    )
+    numbers, parts, _ = _read_plain(places if is_remainder and sum(digits) != 1 == sum(places) else digits)
     return Scaled(numbers, parts, sum(parts))
+
+
+def _is_difference(value: Fraction) -> bool:
+    """Whether a small float ends where a float near 1 does, as 1 - 0.9999 and 1 - 0.7 - 0.3 do.
+
+    Its error then lies in the 16th decimal place, not the 16th digit. A true 1e-20 has bits far beyond.
+    """
+    return math.ldexp(value, 64).is_integer()

@@ -15,10 +15,10 @@ from sympy.polys.rings import PolyElement, PolyRing, sring
 
 from dstheory.errors import EvidenceError, OrderingError, Requirement
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
-from dstheory.numbers.polynomials import check_terms, reduced, ring_of
+from dstheory.numbers.polynomials import as_expression, check_product, check_terms, reduced, ring_of
 from dstheory.numbers.table import Table, Weight
 
-REMEDY = "Give them values with m.subs(...), or assumptions such as Symbol('a', positive=True)."
+MAX_FACTORED_SYMBOLS = 4
 NONZERO_DIVISOR = Requirement("The formula divides by zero for these values. Substitute before combining.")
 
 
@@ -127,15 +127,15 @@ class Symbolic(Numbers):
     def at_least(self, first: Value, second: Value) -> bool:
         answer = _is_at_least(first, second)
         if answer is None:
-            raise OrderingError(f"The symbols do not say whether {first} >= {second}. {REMEDY}")
+            raise _unordered([first, second])
         return answer
 
     def largest(self, values: Sequence[Any], whole: Weight = 1) -> Any:
-        for value in values:
-            if all(_is_at_least(value, other, self.adopt(whole).as_expr()) for other in values):
+        scale, distinct = as_expression(self.adopt(whole)), dict.fromkeys(values)
+        for value in distinct:
+            if all(_is_at_least(value, other, scale) for other in distinct if other is not value):
                 return value
-        listed = ", ".join(dict.fromkeys(map(str, values)))
-        raise OrderingError(f"The symbols do not say which of {listed} is largest. {REMEDY}")
+        raise _unordered(distinct)
 
     def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
         raise OrderingError(
@@ -146,6 +146,7 @@ class Symbolic(Numbers):
         def terms(table: Table) -> int:
             return sum(len(self.adopt(weight)) for weight in table.cells.values())
 
+        check_product([self.adopt(table.get((1 << size) - 1)) for table in tables])
         result = tables[0]
         for table in tables[1:]:
             check_terms(terms(result) * terms(table))
@@ -170,8 +171,20 @@ def _unpickled(variables: Sequence[Any], assumed: Sequence[tuple[Any, Any, Requi
 
 
 def _is_at_least(first: Any, second: Any, scale: Any = 1) -> bool | None:
-    answer: bool | None = sympy.factor((first - second).as_expr() / scale).is_nonnegative
+    difference = (first - second).as_expr() / scale
+    symbols = difference.free_symbols
+    if len(symbols) > MAX_FACTORED_SYMBOLS and not any(symbol.is_real for symbol in symbols):
+        return None  # factoring would take minutes, and no factor would have a known sign
+    answer: bool | None = sympy.factor(difference).is_nonnegative
     return answer
+
+
+def _unordered(values: Iterable[Any]) -> OrderingError:
+    names = sorted({symbol.name for value in values for symbol in value.as_expr().free_symbols})
+    return OrderingError(
+        f"This needs to know which value is larger, and that depends on {', '.join(names) or 'the symbols'}. "
+        "Give the symbols values with m.subs(...), or assumptions such as Symbol('a', positive=True)."
+    )
 
 
 def expression(value: Value) -> Any:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
 
 from dstheory.errors import check_size
 from dstheory.frame import bits
@@ -16,7 +16,6 @@ Weight: TypeAlias = Any
 """An int, a polynomial or `Floats`: it has +, - and *, mixes with ints, and is false when it is zero."""
 
 Operation: TypeAlias = Callable[[Weight, Weight], Weight]
-T = TypeVar("T")
 
 SUMMARISE = "Shorten the sources first with m.summarise(k)."
 MAX_FOCAL_SETS = 2**23
@@ -170,7 +169,7 @@ class Table:
                 weights[smaller] = operation(weights[smaller], weights[larger])
         return Table(dict(zip(lattice.masks, weights, strict=True)))
 
-    def meet(self, other: Table) -> Table:
+    def meet(self, other: Table, limit: int = MAX_FOCAL_SETS) -> Table:
         """The product of each pair of weights, sent to the intersection of their sets."""
         cells: dict[int, Weight] = {}
         others = other.cells.items()
@@ -181,36 +180,10 @@ class Table:
                     cells[mask] += x * y
                 else:
                     cells[mask] = x * y
-            if len(cells) > MAX_FOCAL_SETS:
-                check_focal_sets(len(cells))
+            if len(cells) > limit:
+                check_focal_sets(len(cells), limit)
         return Table(cells)
 
 
-def check_focal_sets(count: int, limit: int = MAX_FOCAL_SETS) -> None:
+def check_focal_sets(count: int, limit: int) -> None:
     check_size(count, limit, "or more focal sets", SUMMARISE)
-
-
-def meet_singletons_apart(first: Table, second: Table, meet: Callable[[Table, Table], Table]) -> Table:
-    """`meet`, without visiting the pairs of different singletons, all of which land on the empty set."""
-    (singles, rest), (other_singles, other_rest) = _singletons_and_rest(first), _singletons_and_rest(second)
-    if len(singles) * len(other_singles) < max(16, len(first) * len(second) // 2):
-        return meet(first, second)
-    agreed = (singles * other_singles).pruned()
-    disagreed = Table({0: singles.total() * other_singles.total() - agreed.total()})
-    return meet(rest, second) + meet(singles, other_rest) + agreed + disagreed
-
-
-def _singletons_and_rest(table: Table) -> tuple[Table, Table]:
-    singles: dict[int, Weight] = {}
-    rest: dict[int, Weight] = {}
-    for mask, weight in table.cells.items():
-        (singles if mask.bit_count() == 1 else rest)[mask] = weight
-    return Table(singles), Table(rest)
-
-
-def balanced(operation: Callable[[T, T], T], operands: Sequence[T]) -> T:
-    """Reduce as a balanced tree, so that long numbers meet only near its root."""
-    while len(operands) > 1:
-        unpaired = operands[len(operands) & ~1 :]
-        operands = [*map(operation, operands[::2], operands[1::2]), *unpaired]
-    return operands[0]

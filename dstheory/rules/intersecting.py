@@ -100,6 +100,7 @@ def inagaki(sources: Sequence[Mass], *, k: Value = None) -> Mass:
     numbers, [k], one = read([k], numbers)
     table = numbers.meet(list(map(numbers.adopt_table, tables)), len(frame))
     clash, ignorance, total = table.get(0), table.get(frame.full_mask), table.total()
+    numbers.check_length(total)
     specific = table.without_empty().replaced(frame.full_mask, 0).pruned()
     slack = one * total - k * specific.total()
     numbers = numbers.require(k, one, _K_IN_RANGE).require(slack, one * total, _K_IN_RANGE)

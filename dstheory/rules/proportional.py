@@ -53,7 +53,9 @@ def _redistribute(sources: Sequence[Mass], name: str, claims: Callable[[Choice, 
     frame, numbers, tables = unpack(sources)
     check_closed_world(tables, name)
     remedy = "Use m.summarise(k), or pass fold=True to combine two at a time (in arrays, if they are many)."
-    check_size(math.prod(map(len, tables)), MAX_TUPLES, f"tuples of focal sets for {name}", remedy)
+    tuples = math.prod(map(len, tables))
+    check_size(tuples, MAX_TUPLES, f"tuples of focal sets for {name}", remedy)
+    numbers.check_steps(5 * len(tables) * tuples)
     tables = on_one_scale(numbers, tables)
     one = tables[0].total()
 

@@ -96,3 +96,16 @@ def test_a_mass_shares_no_memory_with_the_caller():
 def test_bad_arrays_name_the_cause(make, message):
     with pytest.raises(EvidenceError, match=message):
         make()
+
+
+def test_acts_tie_at_a_utility_of_zero():
+    m = FRAME.bayesian({"a": np.array([0.1]), "b": np.array([0.2]), "c": np.array([0.7])})
+    acts = {"bet": {"a": 1, "b": 3, "c": -1}, "pass": {"a": 0, "b": 0, "c": 0}}
+    assert decisions.hurwicz(m, acts, pessimism=0.5)[0] == decisions.undominated(m, acts)[0] == set(acts)
+    even = {"bet": {"a": 7, "b": -3, "c": 0}, "pass": acts["pass"]}
+    assert decisions.hurwicz(FRAME.mass({...: np.ones(1)}), even, pessimism=0.7)[0] == set(acts)
+
+
+def test_a_number_too_small_for_a_float_survives_beside_an_array():
+    m = FRAME.mass({"a": np.ones(1), "b": "1e-400"})
+    assert combine([m, FRAME.categorical("b")])["b"] == 1

@@ -209,3 +209,28 @@ def test_long_runs_of_opposed_evidence_balance(count):
 @pytest.mark.parametrize("tiny", [1e-3, 1e-9, 1e-200])
 def test_zadehs_example_is_never_total_conflict(tiny):
     assert combine([FRAME.mass({label: 1 - tiny, "b": tiny}) for label in "ac"]) == FRAME.categorical("b")
+
+
+def test_a_remainder_that_is_only_rounding_is_no_focal_set():
+    for p in range(1, 100):
+        m = FRAME.mass({"a": p / 100, "b": (100 - p) / 100, ...: 1 - p / 100 - (100 - p) / 100})
+        assert m == FRAME.bayesian({"a": Fraction(p, 100), "b": Fraction(100 - p, 100)})
+    assert FRAME.mass({"a": 0.999999999, "b": 1 - 0.999999999})["b"] == Fraction(1, 10**9)
+
+
+@pytest.mark.parametrize("tiny", [1e-16, 1e-20, 1.9287498479639178e-22])
+def test_a_tiny_mass_is_not_taken_for_rounding(tiny):
+    assert FRAME.mass({"a": 0.5, "b": 0.5, "c": tiny})["c"] / tiny == pytest.approx(1)
+    assert FRAME.mass({"a": 1 - 2.0**-55, "b": 2.0**-55})["b"] > 0
+
+
+def test_a_focal_set_that_equals_a_label_stays_a_set():
+    frame = Frame(["a", frozenset("a")])
+    m = frame.categorical("a")
+    assert (list(dict(m).values()), m[frozenset("a")], frame.mass(m)) == ([1], 0, m)
+
+
+def test_a_huge_power_set_is_true_and_a_mask_is_never_rounded():
+    assert Frame(range(100)).powerset()
+    with pytest.raises(TypeError):
+        FRAME.from_masks({1.5: 1})

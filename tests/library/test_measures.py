@@ -79,3 +79,8 @@ def test_expected_utility_follows_its_definition(m, utility):
 def test_every_label_needs_a_utility():
     with pytest.raises(EvidenceError, match="'c' is missing"):
         decisions.expected_utility(FRAME.vacuous(), {"a": 1, "b": 2})
+
+
+def test_a_utility_that_is_not_a_dict_is_explained():
+    with pytest.raises(EvidenceError, match="dict from each label"):
+        decisions.hurwicz(FRAME.vacuous(), {"a": 1, "b": 2, "c": 3}, pessimism=1)

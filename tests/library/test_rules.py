@@ -274,7 +274,14 @@ def test_many_small_sets_that_mostly_miss_each_other(size):
     assert dict(combine(sources, "conjunctive").items()) == definitions.conjunctive(sources)
 
 
-def test_an_exact_fold_whose_digits_explode_is_refused(monkeypatch):
+@pytest.mark.parametrize("options", [{"rule": "pcr6"}, {"rule": "murphy"}, {"rule": "inagaki", "k": 1}])
+def test_an_exact_fold_whose_digits_explode_is_refused(monkeypatch, options):
     monkeypatch.setattr("dstheory.numbers.exact.MAX_DENOMINATOR_DIGITS", 2000)
     with pytest.raises(TooLargeError, match="NumPy arrays"):
-        combine([seeded(Random(seed), FRAME, 4) for seed in range(30)], "pcr6", fold=True)
+        combine([seeded(Random(seed), FRAME, 4) for seed in range(30)], fold=True, **options)
+
+
+@pytest.mark.parametrize("rule", ["pcr5", "pcr6"])
+def test_hundreds_of_denominators_add_up_exactly(rule):
+    sources = [seeded(Random(seed), FRAME, 9, digits=3) for seed in range(4)]
+    assert dict(combine(sources, rule).items()) == RULES[rule](sources, WHOLE)

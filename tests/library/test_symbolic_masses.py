@@ -88,3 +88,19 @@ def test_assumptions_settle_an_order():
 def test_what_needs_an_order_says_so(ask):
     with pytest.raises(OrderingError, match="subs"):
         ask(combine([FRAME.simple_support("a", y), FOR_B]))
+
+
+def test_long_formulas_are_the_expressions_that_sympy_would_build():
+    supports = [x, y, x**2, y * x, 3 * x, *sympy.symbols("z w10 w9")]
+    both = combine([FRAME.simple_support("a", support) for support in supports])
+    assert both[...] == sympy.expand(sympy.prod(1 - support for support in supports))
+
+
+def test_a_mass_prints_however_long_its_formulas_and_numbers():
+    many = combine([FRAME.simple_support("a", s) for s in sympy.symbols("s:9")])
+    assert "...: (a formula of 512 terms)" in repr(many)
+    assert "~" in str(combine([FRAME.simple_support("a", "0.1237")] * 1200 + [FOR_B]))
+
+
+def test_values_may_be_given_as_pairs():
+    assert FOR_A.subs([(x, 0.5)]) == FRAME.simple_support("a", 0.5)
