@@ -17,12 +17,13 @@ Key: TypeAlias = Any
 MAX_SUBSETS = 2**20
 
 _BITS_OF_BYTE = [[position for position in range(8) if octet >> position & 1] for octet in range(256)]
+_BITS_OF_SECOND_BYTE = [[8 + position for position in positions] for positions in _BITS_OF_BYTE]
 
 
 def bits(mask: int) -> list[int]:
     """The positions of the bits that are set, lowest first."""
-    if mask < 256:
-        return _BITS_OF_BYTE[mask][:]
+    if mask < 2**16:
+        return _BITS_OF_BYTE[mask & 255] + _BITS_OF_SECOND_BYTE[mask >> 8]
     octets = enumerate(mask.to_bytes((mask.bit_length() + 7) // 8, "little"))
     return [8 * at + position for at, octet in octets if octet for position in _BITS_OF_BYTE[octet]]
 

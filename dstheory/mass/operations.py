@@ -9,11 +9,11 @@ from functools import reduce
 from typing import Any
 
 from dstheory.errors import EvidenceError, Requirement, check_size
-from dstheory.frame import Labels, bits
+from dstheory.frame import Labels
 from dstheory.numbers import Lattice, Numbers, Table, Value, Weight, read
 from dstheory.numbers.reading import plain
 
-MAX_CONDITIONING_LABELS = 14
+MAX_CONDITIONING_GROUPS = 14
 
 _BELIEVED = Requirement("Fagin-Halpern conditioning needs a set whose belief is above 0.")
 
@@ -39,12 +39,11 @@ def discounted(
 
 
 def fagin_halpern(numbers: Numbers, table: Table, given: int) -> tuple[Numbers, Table]:
-    positions = bits(given)
-    check_size(len(positions), MAX_CONDITIONING_LABELS, "labels in the given set", "Use a coarser frame.")
     numbers = numbers.require(table.inside(given), table.total(), _BELIEVED)
-    lattice, subsets = Lattice(len(positions)), [0]
-    for position in positions:
-        subsets += [subset | 1 << position for subset in subsets]
+    groups = _inseparable(given, table)
+    lattice, subsets = Lattice(len(groups)), [0]
+    for group in groups:
+        subsets += [subset | group for subset in subsets]
     index_of = {subset: index for index, subset in enumerate(subsets)}
 
     def by_complement(source: Table) -> Table:
@@ -60,6 +59,16 @@ def fagin_halpern(numbers: Numbers, table: Table, given: int) -> tuple[Numbers, 
         if sure.get(index)
     )
     return numbers, numbers.masses(beliefs, lattice).moved(lambda index: given ^ subsets[index])
+
+
+def _inseparable(given: int, table: Table) -> list[int]:
+    """The labels of a set, in groups that no focal set splits."""
+    groups = [given]
+    for focal in table.cells:
+        groups = [part for group in groups for part in (group & focal, group & ~focal) if part]
+        what = "or more groups of labels that the focal sets tell apart"
+        check_size(len(groups), MAX_CONDITIONING_GROUPS, what, "Use a smaller set, or m.summarise(k).")
+    return groups
 
 
 def summarised(k: int, table: Table) -> Table:

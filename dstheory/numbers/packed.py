@@ -191,7 +191,8 @@ def _row_products(factors: Array, bound: int) -> Array:
         return np.multiply.reduceat(array, np.arange(0, array.shape[1], length), axis=1)
 
     factors = in_runs(factors, max(1, 63 // (bound or 1).bit_length()))
-    length = 16 if bound < 2**63 else 2
+    leaves = 1 << (factors.shape[1] // 32).bit_length()  # a power of two keeps the tree in balance
+    length = -(-factors.shape[1] // leaves) if bound < 2**63 else 2
     while factors.shape[1] > 1:
         factors, length = in_runs(factors.astype(object, copy=False), length), 2
     return factors

@@ -51,8 +51,7 @@ class Table:
 
     def inside(self, mask: int) -> Weight:
         """The weight of the non-empty subsets of `mask`."""
-        outside = ~mask
-        return sum([weight for focal, weight in self.cells.items() if not focal & outside and focal])
+        return sum([weight for focal, weight in self.cells.items() if focal | mask == mask and focal])
 
     def meeting(self, mask: int) -> Weight:
         """The weight of the sets that intersect `mask`."""

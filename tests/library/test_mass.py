@@ -234,3 +234,12 @@ def test_a_huge_power_set_is_true_and_a_mask_is_never_rounded():
     assert Frame(range(100)).powerset()
     with pytest.raises(TypeError):
         FRAME.from_masks({1.5: 1})
+
+
+def test_fagin_halpern_conditions_on_thousands_of_labels():
+    frame = Frame(range(3000))
+    m = frame.mass({range(1000): 0.5, range(1000, 3000): 0.5})
+    expected = frame.mass({range(1000): 0.5, range(2000): 0.5})
+    assert m.condition(range(2000), "fagin-halpern") == expected
+    with pytest.raises(TooLargeError, match="tell apart"):
+        frame.bayesian(dict.fromkeys(range(20), 0.05)).condition(range(15), "fagin-halpern")
