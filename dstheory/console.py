@@ -104,11 +104,15 @@ def _inert(cell: object) -> object:
 
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str], align: str = "") -> str:
     """Rows in aligned columns, numbers as they are written. `align` has an `l` or `r` for each column."""
-    from tabulate import tabulate
-
-    cells = [[visible(str(cell)) for cell in row] for row in rows]
-    sides = [{"l": "left", "r": "right"}[side] for side in align] if cells else None
-    return tabulate(cells, headers, disable_numparse=True, colalign=sides) + "\n"
+    cells = [[visible(str(cell)) for cell in row] for row in rows]  # tabulate takes seconds over a proteome
+    widths = [
+        max(len(head) + 2, max(map(len, rest), default=0))
+        for head, *rest in zip(headers, *cells, strict=True)
+    ]
+    sides = [{"l": "<", "r": ">"}[side] for side in align or "l" * len(headers)]
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
+    lines = [headers, ["-" * width for width in widths], *cells]
+    return "".join([f"{layout.format(*line).rstrip()}\n" for line in lines])
 
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:

@@ -19,16 +19,22 @@ from topper_plugins import predict, render
 
 def repeated(results, count):
     copies = [
-        evolve(c, protein=evolve(c.protein, id=f"{n:06}_{c.protein.id}"))
+        evolve(c, protein=copied(c.protein, n), topology=evolve(c.topology))
         for n, c in enumerate(islice(cycle(results), count))
     ]
     return evolve(results, by_id={c.protein.id: c for c in copies})
 
 
-def time_formats(results):
+def copied(protein, number):
+    """With topologies of its own, which remember nothing from an earlier repeat or format."""
+    votes = {name: evolve(vote) for name, vote in protein.votes.items()}
+    return evolve(protein, id=f"{number:06}_{protein.id}", votes=votes)
+
+
+def time_formats(results, count):
     for to in ("tsv", "3line", "gff3", "json", "text", "html"):
-        start = time.process_time()
-        size = len(render(results, to).encode())
+        fresh, start = repeated(results, count), time.process_time()
+        size = len(render(fresh, to).encode())
         print(f"{to:6}{time.process_time() - start:6.2f} s {size / 1e6:6.1f} MB")
 
 
@@ -49,6 +55,6 @@ def time_browser(results):
 
 
 if __name__ == "__main__":
-    many = repeated(predict(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 20_000)
-    time_formats(many)
-    time_browser(many)
+    results, count = predict(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 20_000
+    time_formats(results, count)
+    time_browser(repeated(results, count))

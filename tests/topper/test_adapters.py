@@ -205,7 +205,7 @@ def test_uniprot_entries_without_a_helix_are_listed_not_read_as_soluble(caplog):
         (example("topcons2").partition("SCAMPI")[0], "4: This record lacks some"),
         (example("topcons2").replace("Philius p", "Philius q"), "4: A `predicted topology:` heading"),
         (example("memsat-svm").partition("Results")[0], "1: This run has no results"),
-        (example("cctop").replace('loc="M"', 'loc="Q"'), "2: Unknown segment 'Q'"),
+        (example("cctop").replace('loc="M"', 'loc="Q"'), "2: cctop has the Region"),
         (example("philius").replace("</psa>", ""), "12: Broken XML"),
         (example("uniprot-text").replace("11..31", "11..x"), "5: Expected a location"),
         (example("uniprot-json")[:-9], "6: Broken JSON"),

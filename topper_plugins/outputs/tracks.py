@@ -1,8 +1,9 @@
 """The terminal view: each predictor's topology as a track under the consensus."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
+from operator import itemgetter
 
 from dstheory.console import visible
 from topper_plugins.consensus import Consensus
@@ -49,8 +50,8 @@ def _track_lines(consensus: Consensus) -> list[str]:
     names = ["consensus", *map(visible, protein.votes)]
     topologies = [consensus.topology, *protein.votes.values()]
     scale = Scale(topologies, min(protein.length, _COLUMNS), _LEAST_COLUMNS_PER_RESIDUE)
-    samples = [int(scale.residues(column + 0.5)) for column in range(scale.width)]
-    drawn = [_track(topology, scale, samples) for topology in topologies]
+    sample = itemgetter(*[int(scale.residues(column + 0.5)) for column in range(scale.width)])
+    drawn = [_track(topology, scale, sample) for topology in topologies]
 
     lines, indent, panels = [], max(map(len, names)), -(-scale.width // _COLUMNS)
     for start, end in pairwise(scale.width * n // panels for n in range(panels + 1)):
@@ -62,10 +63,10 @@ def _track_lines(consensus: Consensus) -> list[str]:
     return lines
 
 
-def _track(topology: Topology, scale: Scale, samples: list[int]) -> str:
+def _track(topology: Topology, scale: Scale, sample: Callable[[str], Iterable[str]]) -> str:
     """The label in the middle of each column, except that no helix, and no loop beside one, vanishes."""
     labels, helices = topology.labels, topology.helices
-    cells = [labels[residue] for residue in samples]
+    cells = list(sample(labels))
     cells[0], cells[-1] = labels[0], labels[-1]
     for (_, end), (start, _) in pairwise(helices):
         cells[int(scale.place((end + start - 1) / 2))] = labels[end] if start > end + 1 else "U"

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 from attrs import field, frozen
@@ -68,7 +70,7 @@ class Topology:
     def length(self) -> int:
         return len(self.labels)
 
-    @property
+    @cached_property
     def helices(self) -> tuple[Span, ...]:
         spans = [(match.start() + 1, match.end()) for match in _HELIX.finditer(self.labels)]
         if not self.joints:
@@ -80,7 +82,8 @@ class Topology:
     @property
     def segments(self) -> list[tuple[int, int, str]]:
         """The first residue, the last residue and the label of each run of one label."""
-        return [(run.start() + 1, run.end(), run[0][0]) for run in _RUN.finditer(self.labels)]
+        ends = list(accumulate(map(len, _RUN.findall(self.labels))))
+        return [(done + 1, end, self.labels[done]) for done, end in zip([0, *ends], ends, strict=False)]
 
     @property
     def signal_peptide(self) -> Span | None:

@@ -26,8 +26,9 @@ class Score:
 
 def same_helix(predicted: Span, known: Span) -> bool:
     """Whether they share nine residues; a shorter known helix need only be covered."""
-    overlap = min(predicted[1], known[1]) - max(predicted[0], known[0]) + 1
-    return overlap >= min(MIN_OVERLAP, known[1] - known[0] + 1)
+    (start, end), (first, last) = predicted, known
+    reach = MIN_OVERLAP - 1 if last - first >= MIN_OVERLAP else last - first
+    return end - first >= reach and last - start >= reach and end - start >= reach
 
 
 def is_scored(helix: Span, known: Topology) -> bool:
@@ -50,7 +51,9 @@ def score(predicted: Topology, known: Topology) -> Score:
     >>> [score(Topology.alternating(60, "i", [(start, start + 20)]), known).right for start in (22, 23)]
     [True, False]
     """
-    helices = [helix for helix in predicted.helices if is_scored(helix, known)]
+    helices = predicted.helices
+    if "U" in known.labels:
+        helices = tuple(helix for helix in helices if is_scored(helix, known))
     matches = _match(helices, known.helices)
     directions = ((entry_side(predicted, ours), entry_side(known, theirs)) for ours, theirs in matches)
     return Score(
@@ -62,7 +65,7 @@ def score(predicted: Topology, known: Topology) -> Score:
     )
 
 
-def _match(predicted: list[Span], known: tuple[Span, ...]) -> tuple[tuple[Span, Span], ...]:
+def _match(predicted: tuple[Span, ...], known: tuple[Span, ...]) -> tuple[tuple[Span, Span], ...]:
     """Pair helices one to one. Both lists are in order, so taking the earliest pair is never worse."""
     matches, p, k = [], 0, 0
     while p < len(predicted) and k < len(known):

@@ -8,10 +8,12 @@ A `Region` has `from`, `to` and `loc`: `I`, `O`, `M`, `S`, or `L` for a re-entra
 protein without its signal peptide, so their labels are unknown there.
 """
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from topper_plugins.adapters import Adapter, Prediction, Source, hookimpl
-from topper_plugins.adapters.toolkit import from_rows, identifier, xml_records
+from topper_plugins.adapters.toolkit import Segment, from_segments, identifier, xml_records
 
 CITATION = "Dobson, Reményi and Tusnády (2015), Nucleic Acids Research 43:W408"
 EXAMPLE = """\
@@ -30,28 +32,45 @@ EXAMPLE = """\
 """
 
 _LABELS = {"I": "i", "O": "o", "M": "M", "S": "S", "L": "R"}
+_REGION = re.compile(
+    r"""(?:\s++(?:from=["'](\d{1,9})|to=["'](\d{1,9})|loc=["'](\w)|\w++=["'][^"']*+)["'])*"""
+)
 
 
 def read(source: Source) -> Iterator[Prediction]:
-    for item in xml_records(source, "CCTOPItems?", "CCTOPItem", skip=["CrossRef", "Constraints"]):
+    text = source.text.replace("<Region", "Region").replace("</Region>", "")  # as elements they are slow
+    segment = cache(_segment)  # members agree on many regions
+    for item in xml_records(source.holding(text), "CCTOPItems?", "CCTOPItem", ["CrossRef", "Constraints"]):
         protein, sequence = identifier(item.node.get("id", "")), "".join(item.text("Sequence/Seq").split())
         length = item.child("Sequence").node.get("length", str(len(sequence)))
         if length not in (str(len(sequence)), str(len(sequence.removesuffix("*")))):
             raise item.source.error(f"The sequence has {len(sequence)} residues, not {length}. Correct it.")
         is_soluble = item.node.get("transmembrane") == "no"
-        consensus = item.node.find("Topology")
-        members = [(node.get("name"), node) for node in item.node.iterfind("Predictions/Prediction")]
-        for name, node in [("cctop", consensus), *members]:
-            regions = () if node is None else node.iterchildren("Region")
-            rows = [(r.get("loc", ""), r.get("from", ""), r.get("to", "")) for r in regions]
-            has_result = rows or (is_soluble and name == "cctop")
+        consensus = item.node.findtext("Topology")
+        members = [(node.get("name"), node.text) for node in item.node.iterfind("Predictions/Prediction")]
+        for name, regions in [("cctop", consensus), *members]:
+            try:
+                segments = list(map(segment, (regions or "").split("Region")[1:]))
+            except ValueError as error:
+                problem = f"{name} has the Region `{error}`."
+                raise item.source.error(
+                    f"{problem} It needs from, to and a loc of I, O, M, S or L."
+                ) from None
+            has_result = segments or (is_soluble and name == "cctop")
             yield Prediction(
                 predictor="scampi-seq" if name == "Scampi" else name,
                 protein=protein,
                 sequence=sequence,
-                labels=from_rows(item.source, rows, _LABELS, int(length), gaps=True) if has_result else None,
+                labels=from_segments(item.source, segments, int(length)) if has_result else None,
                 line=item.source.line,
             )
+
+
+def _segment(attributes: str) -> Segment:
+    start, end, loc = match.groups() if (match := _REGION.match(attributes)) else ("", "", "")
+    if not (start and end and loc in _LABELS):
+        raise ValueError(attributes.strip()[:60])
+    return int(start), int(end), _LABELS[loc]
 
 
 @hookimpl

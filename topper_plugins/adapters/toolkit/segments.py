@@ -28,9 +28,8 @@ def from_segments(
     """
     if not 0 < length <= MAX_LENGTH:
         raise source.error(f"A protein has 1 to {MAX_LENGTH:,} residues, not {length:,}. Correct the length.")
-    labels, joints, side, previous = "", [], n_terminus or "U", ""
+    labels, joints, side, previous, done = "", [], n_terminus or "U", "", 0
     for start, end, label in sorted(segments):
-        done = len(labels)
         if not done < start <= end <= length:
             problem = "overlaps another" if 0 < start <= done else f"is not a stretch of {length} residues"
             raise source.error(f"Segment {start}-{end} {problem}. Correct it. {CUT_SHORT}")
@@ -43,7 +42,7 @@ def from_segments(
         elif n_terminus and label in "MB":
             side = OPPOSITE[side]
         labels += label * (end - start + 1)
-        previous = label
+        previous, done = label, end
     return Topology(labels.ljust(length, side), tuple(joints))
 
 

@@ -49,7 +49,7 @@ def xml_records(source: Source, root: str, tag: str, skip: Iterable[str] = ()) -
     """
     from lxml import etree
 
-    parser = etree.XMLPullParser(tag=tag)
+    parser = etree.XMLPullParser(tag=tag, remove_comments=True, remove_pis=True)
     try:
         parser.feed("<documents>")
         for piece in _pieces(source, root, skip):

@@ -19,6 +19,7 @@ _BLOCK = 50
 """The pictures are compressed in blocks of this many, and the browser unpacks a block when it is needed."""
 
 _FILES_LISTED = 200
+_COMPRESSION = 4  # twice as quick as zlib's default, for a page a little larger
 
 
 def prediction_page(results: Results) -> str:
@@ -87,7 +88,7 @@ def _helix_rows(consensus: Consensus) -> list[list[str]]:
 
 def _packed(content: object) -> str:
     text = json.dumps(content, separators=(",", ":"))
-    return base64.b64encode(zlib.compress(text.encode())).decode()
+    return base64.b64encode(zlib.compress(text.encode(), _COMPRESSION)).decode()
 
 
 def _files_by_predictor(results: Results) -> dict[str, list[str]]:
