@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topper_plugins import InputError, Topology, evaluate, read, score
+from topper_plugins.gathering import gather_with_reference
 
 FIVE = ["octopus", "pro", "prodiv", "scampi-msa", "scampi-seq"]
 
@@ -77,6 +78,41 @@ class TestSmallStudy:
         )
         assert saved.fold_of == clean.fold_of
 
+    @pytest.mark.parametrize(
+        ("header", "row"),
+        [
+            ("", "p{n}\tc{c}"),
+            ("protein\tkind\n", "p{n}\tc{c}"),
+            ("Cluster ID,Accession\n", "c{c},p{n}"),
+            ("id\tlength\tcluster_id\n", "p{n} a protein\t{n}\tc{c}"),
+            ("family;name;set\nc9;other;x\n", "c{c};>p{n};x"),
+            ("", "p{c}\tp{n}"),  # as MMseqs2 writes it
+        ],
+    )
+    def test_the_columns_of_a_cluster_table_are_found(self, files, header, row):
+        files({"mine.txt": header + "".join(row.format(n=n, c=n % 5) + "\n" for n in range(20))})
+        fold_of = evaluate("run", "known.3line", folds=2, clusters="mine.txt").fold_of
+        assert all(fold_of[f"p{n}"] == fold_of[f"p{n % 5}"] for n in range(20))
+
+    def test_a_cluster_column_is_not_guessed(self, files):
+        files({"mine.tsv": "".join(f"p{n}\t{n}\tc{n % 5}\n" for n in range(20))})
+        with pytest.raises(InputError, match=r"mine\.tsv:1: Cannot tell which column"):
+            evaluate("run", "known.3line", clusters="mine.tsv")
+
+    def test_an_empty_cluster_table_beside_another_is_refused(self, files):
+        files({"half.tsv": "p0\tc0\n", "empty.tsv": ""})
+        with pytest.raises(InputError, match=r"empty\.tsv: No id here"):
+            evaluate("run", "known.3line", clusters=["half.tsv", "empty.tsv"])
+
+    def test_the_reference_lends_its_sequences(self):
+        batch, _ = gather_with_reference("run", "known.3line")
+        assert {p.id: p.sequence for p in batch.proteins} == {r.id: r.sequence for r in read("known.3line")}
+
+    def test_a_barrel_is_not_scored_as_soluble(self, files):
+        files({"barrel.3line": ">b\nMKLVADEFGK\niiBBBBBBoo\n", "run/b/good.top": ">b\noooooooooo\n"})
+        accuracy = evaluate("run", ["known.3line", "barrel.3line"], folds=2).accuracy
+        assert list(accuracy) == ["all", "membrane", "barrel"]
+
     def test_neither_a_peer_nor_the_reference_votes(self, topper):
         done = topper("evaluate", ".", "--reference", "known.3line", "--peer", "run/good.top", "--to", "json")
         result = json.loads(done.out)
@@ -96,6 +132,13 @@ class TestSmallStudy:
         files({"short.3line": ">p0\nMKLV\niiii\n"})
         with pytest.raises(InputError, match=r"short\.3line:1: p0 has another length"):
             evaluate("run", "short.3line")
+
+
+def test_a_namesake_in_the_reference_gives_way_to_the_same_sequence(files):
+    files({"known.3line": ">a\nMKLVADEFGK\niiiMMMMMoo\n>b\nMKLVADEFGKRR\noooMMMMMiiii\n"})
+    files({"mine.3line": ">a\nMKLVADEFGKRR\niiiMMMMMoooo\n"})
+    _, known = gather_with_reference("mine.3line", "known.3line")
+    assert known["a"].labels == "oooMMMMMiiii"
 
 
 def test_mptopo_references_meet_predictions_by_sequence_or_accession(files, shared):

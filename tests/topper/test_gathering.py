@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 
@@ -159,6 +160,12 @@ def test_a_small_file_that_unpacks_to_gigabytes_is_refused(files):
     files({"octopus.top.gz": gzip.compress(b">a\n") + gzip.compress(b"o" * 2**24) * 256})
     with pytest.raises(InputError, match="limit of 512 MiB"):
         read("octopus.top.gz")
+
+
+def test_running_out_of_memory_is_not_blamed_on_the_file(files, topper, monkeypatch):
+    files({"octopus.top": fasta(a=IN)})
+    monkeypatch.setattr("topper_plugins.gathering.files.xopen", Mock(side_effect=MemoryError))
+    assert "Out of memory" in topper("predict", ".").err
 
 
 def test_skip_bad_lists_what_it_leaves_out(files, topper):

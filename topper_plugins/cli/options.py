@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from topper_plugins.adapters import load_adapters
 from topper_plugins.consensus import METHODS
 from topper_plugins.consensus.paper import HELIX_THRESHOLD
+from topper_plugins.gathering.contents import is_input
 from topper_plugins.gathering.files import list_files
 from topper_plugins.topology import InputError
-from topper_plugins.topology.predictors import KNOWN
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -74,7 +75,7 @@ def spare_inputs(output: str | None, options: dict[str, Any]) -> dict[str, Any]:
         for path in options.get(name, ())
     ]
     for file in list_files(filter(None, files)):
-        is_input = not file.folder or file.named_predictor in KNOWN or file.path.suffix.startswith(".fa")
-        if is_input and file.path.exists() and file.path.samefile(output):
+        is_output = file.path.exists() and file.path.samefile(output)
+        if is_output and (not file.folder or is_input(file, load_adapters(options["plugins"]))):
             raise InputError("This is one of the inputs. Give -o another name.", Path(output))
     return options | {"exclude": [output]}

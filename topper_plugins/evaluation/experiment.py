@@ -10,7 +10,8 @@ from dstheory.console import progress
 from topper_plugins.consensus import METHODS, Calibration, Consensus, decide
 from topper_plugins.consensus.confusion import Confusion
 from topper_plugins.consensus.paper import HELIX_THRESHOLD
-from topper_plugins.evaluation.folds import assign_folds, clusters_of
+from topper_plugins.evaluation.clusters import clusters_of
+from topper_plugins.evaluation.folds import assign_folds
 from topper_plugins.evaluation.statistics import Accuracy, Difference, ReliabilityBin, reliability_quarters
 from topper_plugins.gathering import Inputs, ReadOptions, gather_with_reference
 from topper_plugins.gathering.reading import as_list
@@ -24,7 +25,7 @@ PROTEIN_CLASSES = {
     (False, True): "soluble+signal",
     (False, False): "soluble",
 }
-"""By whether the known topology has a helix, and a signal peptide."""
+"""By whether the known topology has a helix, and a signal peptide. A `barrel` is a class of its own."""
 
 
 @frozen(repr=False)
@@ -119,7 +120,8 @@ def _cross_validate(
 def _by_class(known: Mapping[str, Topology]) -> dict[str, list[str]]:
     members: dict[str, list[str]] = {ALL: list(known)} | {kind: [] for kind in PROTEIN_CLASSES.values()}
     for name, topology in known.items():
-        members[PROTEIN_CLASSES["M" in topology.labels, "S" in topology.labels]].append(name)
+        kind = PROTEIN_CLASSES["M" in topology.labels, "S" in topology.labels]
+        members.setdefault("barrel" if topology.is_barrel else kind, []).append(name)
     return {kind: names for kind, names in members.items() if names}
 
 

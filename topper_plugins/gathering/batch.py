@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from topper_plugins.adapters.source import CUT_SHORT
 from topper_plugins.gathering.reading import Inputs, Reading, ReadOptions, read_inputs
-from topper_plugins.gathering.record import Record
+from topper_plugins.gathering.record import Record, residues
 from topper_plugins.topology import InputError, Protein, Topology
 
 
@@ -38,7 +38,7 @@ def gather(inputs: Inputs, rivals: Iterable[Record] = (), **options: Unpack[Read
     reading.records += [evolve(record, is_peer=True) for record in rivals]
     proteins: list[Protein] = []
     peers: dict[str, dict[str, Topology]] = defaultdict(dict)
-    groups = _group(reading.sequences + reading.records)
+    groups = _group(reading)
     for name, records in groups.items():
         try:
             protein = _protein(name, records)
@@ -65,19 +65,23 @@ def gather(inputs: Inputs, rivals: Iterable[Record] = (), **options: Unpack[Read
     )
 
 
-def _group(records: list[Record]) -> dict[str, list[Record]]:
+def _group(reading: Reading) -> dict[str, list[Record]]:
     """Records meet by id, and then by sequence where that is unambiguous."""
     groups: dict[str, list[Record]] = defaultdict(list)
-    for record in records:
+    for record in reading.sequences + reading.records:
         groups[record.id].append(record)
     ids_by_sequence = defaultdict(list)
     for name, group in groups.items():
         if sequence := next((record.sequence for record in group if record.sequence), None):
-            ids_by_sequence[sequence.rstrip("*")].append(name)
+            ids_by_sequence[residues(sequence)].append(name)
+    merged = []
     for names in ids_by_sequence.values():
         if len(names) > 1 and _can_meet([groups[name] for name in names]):
             best = min(names, key=lambda name: _rank(groups[name]))
+            lost = [name for name in names if name != best and not groups[name][0].id_is_guessed]
+            merged += [f"{name} as {best}" for name in lost]
             groups[best] = [record for name in names for record in groups.pop(name)]
+    reading.note("Renamed, for having the same sequence", sorted(merged))
     return dict(sorted(groups.items()))
 
 
@@ -105,8 +109,7 @@ def _protein(name: str, records: list[Record]) -> Protein:
         elif record.open_ended and record.topology.length <= length + 1:
             record.topology = record.topology.resized(length)
         if standard and record.topology.length != length:
-            problem = f"{name} has {record.topology.length} residues here but {length} at {standard.place}."
-            raise record.error(f"{problem} {CUT_SHORT} If they are different proteins, rename one.")
+            raise _length_error(name, record, record.topology.length, standard, length)
         if (
             record.is_vote
             and (first := voters.setdefault(record.predictor, record)).topology != record.topology
@@ -116,21 +119,29 @@ def _protein(name: str, records: list[Record]) -> Protein:
                 "Remove one, or give the two runs different names with NAME=PATH."
             )
     votes = {predictor: record.topology for predictor, record in voters.items() if record.topology}
-    residues = sequence and sequence.removesuffix("*")
-    return Protein(name, length, residues, votes, open_ended=bool(standard and standard.open_ended))
+    open_ended = bool(standard and standard.open_ended)
+    return Protein(name, length, sequence and sequence.removesuffix("*"), votes, open_ended)
+
+
+def _length_error(name: str, record: Record, found: int, standard: Record, length: int) -> InputError:
+    problem = f"{name} has {'at least ' * record.open_ended}{found - record.open_ended} residues here"
+    remedy = "If they are different proteins, rename one."
+    if abs(found - length) == 1:
+        remedy += " If a program counted a final *, give the sequences with it."
+    return record.error(f"{problem} but {length} at {standard.place}. {CUT_SHORT} {remedy}")
 
 
 def _one_sequence(name: str, records: list[Record]) -> str | None:
-    """With its final `*`, if any record has one."""
+    """With its final `*` and its rare residues, if any record has them."""
     sequences = {record.sequence: record for record in reversed(records) if record.sequence}
     if not sequences:
         return None
-    longest = max(sequences, key=len)
+    fullest = max(sequences, key=lambda sequence: (-sequence.count("X"), len(sequence)))
     for sequence, record in sequences.items():
-        if sequence.rstrip("*") != longest.rstrip("*"):
-            problem = f"{name} has a different sequence here than at {sequences[longest].place}."
+        if sequence != fullest and residues(sequence) != residues(fullest):
+            problem = f"{name} has a different sequence here than at {sequences[fullest].place}."
             raise record.error(f"{problem} Give different proteins different ids.")
-    return longest
+    return fullest + "*" * (max(map(len, sequences)) - len(fullest))
 
 
 def _one_length(records: list[Record], sequence: str | None) -> tuple[Record | None, int]:
@@ -151,6 +162,11 @@ def _note_gaps(reading: Reading, groups: dict[str, list[Record]], proteins: list
             if record.predictor and not record.topology:
                 failed[record.predictor][name] = None
     failed.pop("homology", None)
+    for name in ("reference", "consensus", "topper"):
+        paths = {
+            str(record.path) for record in reading.records if record.predictor == name and not record.is_peer
+        }
+        reading.note(f"Taken for {name} topologies, which never vote", sorted(paths))
     for predictor in sorted(failed):
         reading.note(f"{predictor} failed on", list(failed[predictor]))
     for predictor in sorted({predictor for protein in proteins for predictor in protein.votes}):

@@ -9,7 +9,7 @@ from topper_plugins.gathering.files import InputFile, open_source
 from topper_plugins.gathering.record import Record
 from topper_plugins.gathering.sequences import is_fasta, read_fasta
 from topper_plugins.topology import InputError, NotPredictionsError
-from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
+from topper_plugins.topology.predictors import CONSENSUS_SERVERS, KNOWN, canonical, split_off_predictor
 
 _ERROR_TEXT = re.compile(r"^.*\b(?:error|not found|cannot|can't|denied|fault|exception)\b.*", re.I | re.M)
 
@@ -28,9 +28,27 @@ def read_file(file: InputFile, adapters: Sequence[Adapter], forced: Adapter | No
         raise _unclaimed(file, source)
     rivals = [forced] if forced else rivals
     records, predictor = read_claimed(source, rivals, predictor), predictor or sole_predictor(rivals)
+    given_name = _given_name(file, records)
     for record in records:
-        record.predictor = file.given_name or canonical(record.predictor or predictor or file.stem)
+        record.predictor = given_name or canonical(record.predictor or predictor or file.stem)
     return records
+
+
+def is_input(file: InputFile, adapters: Sequence[Adapter]) -> bool:
+    """Whether a file holds sequences or predictions. A 3-line file of no known predictor may be our own."""
+    source = open_source(file.path)
+    formats = [adapter.name for adapter in claimants(source, adapters)]
+    return file.named_predictor in KNOWN if formats == ["three-line"] else bool(formats) or is_fasta(source)
+
+
+def _given_name(file: InputFile, records: list[Record]) -> str | None:
+    """Where several predictors speak of one protein, `NAME=` can only mean their server."""
+    if not file.given_name or len({(r.id, r.predictor) for r in records}) == len({r.id for r in records}):
+        return file.given_name
+    if file.given_name in CONSENSUS_SERVERS:
+        return None
+    problem = f"This file holds several predictors, so it is not {file.given_name}'s alone."
+    raise InputError(f"{problem} Give it without {file.given_name}=.", file.path)
 
 
 def _is_named_for_a_predictor(file: InputFile) -> bool:

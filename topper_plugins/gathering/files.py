@@ -9,7 +9,7 @@ from xopen import xopen
 
 from topper_plugins.adapters import Source
 from topper_plugins.topology import InputError
-from topper_plugins.topology.predictors import KNOWN, canonical, split_off_predictor
+from topper_plugins.topology.predictors import CONSENSUS_SERVERS, KNOWN, canonical, split_off_predictor
 
 MAX_CHARACTERS = 2**29
 HEAD_CHARACTERS = 2**18  # holds the sequence and the labels of the longest protein
@@ -26,20 +26,28 @@ class InputFile:
     given_name: str | None = None
 
     @property
+    def location(self) -> Path:
+        """The absolute path. Links are not followed: workflow managers gather a run's files with them."""
+        return Path(os.path.normpath(self.path.absolute()))
+
+    @property
     def stem(self) -> str:
         return Path(self.path.stem).stem if self.path.suffix.lower() in _COMPRESSED else self.path.stem
 
     @property
     def named_predictor(self) -> str | None:
         """The predictor that `NAME=` gives, or else the known name nearest the file in its path."""
-        if name := self.given_name or split_off_predictor(self.path.name)[0]:
-            return name
+        if self.given_name:
+            return self.given_name
         if self.path.name == "query.result.txt.fa":  # a TOPCONS2 result's consensus once more
             return "topcons"
+        own = split_off_predictor(self.path.name)[0]
+        if own in KNOWN + CONSENSUS_SERVERS or own == self.stem.lower():
+            return own
         if self.path.parent.name == "Homology":  # a TOPCONS2 result's nearest structure
             return "homology"
         names = (split_off_predictor(part)[0] for part in reversed(self.path.parts[:-1]))
-        return next((name for name in names if name in KNOWN), None)
+        return next((name for name in names if name in KNOWN), own)  # as for octopus/reference_proteome.top
 
 
 def list_files(inputs: Iterable[str | Path], exclude: Iterable[str | Path] = ()) -> list[InputFile]:
@@ -47,8 +55,8 @@ def list_files(inputs: Iterable[str | Path], exclude: Iterable[str | Path] = ())
     files = [file for given in inputs for file in _find_files(given)]
     if excluded := {Path(path).resolve() for path in exclude}:
         files = [file for file in files if file.path.resolve() not in excluded]
-    files.sort(key=lambda file: file.folder is None)  # a file that was named outranks one that was found
-    kept = {(str(file.path), file.given_name or ""): file for file in files}
+    files.sort(key=lambda file: (file.folder is None, str(file.path)))  # named outranks found
+    kept = {(str(file.location), file.given_name or ""): file for file in files}
     renamed = {path for path, name in kept if name}
     return [kept[path, name] for path, name in sorted(kept) if name or path not in renamed]
 
@@ -59,7 +67,9 @@ def _find_files(given: str | Path) -> Iterator[InputFile]:
     is_named = bool(name and equals and rest) and not os.path.lexists(given)
     path, predictor = (Path(rest).expanduser(), canonical(name)) if is_named else (Path(given), None)
     if path.is_dir():
-        yield from (InputFile(file, path, predictor) for file in _walk(path, set()))
+        for file in _walk(path, set()):
+            is_member = predictor in CONSENSUS_SERVERS and InputFile(file.relative_to(path)).named_predictor
+            yield InputFile(file, path, None if is_member else predictor)
     elif path.exists():
         yield InputFile(path, None, predictor)
     else:
@@ -89,9 +99,11 @@ def open_source(path: Path) -> Source:
                 chunks.append(chunk.replace("\ufeff", "").replace("\xa0", " "))
                 if "\0" in chunks[0][:HEAD_CHARACTERS] or len(chunks) * _CHUNK_CHARACTERS > MAX_CHARACTERS:
                     break
+    except MemoryError:
+        raise
     except Exception as error:  # each decompressor has errors of its own
         problem = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read this file: {problem}. Check that it is whole.", path) from None
+        raise InputError(f"Cannot read it: {problem}. Check the path, and that it is whole.", path) from None
     if len(chunks) * _CHUNK_CHARACTERS > MAX_CHARACTERS:
         raise InputError(f"Its text is over the limit of {MAX_CHARACTERS >> 20} MiB. Split the file.", path)
     return Source("".join(chunks), path)

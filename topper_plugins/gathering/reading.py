@@ -13,7 +13,7 @@ from topper_plugins.adapters import Adapter, load_adapters
 from topper_plugins.gathering.claims import adapter_named
 from topper_plugins.gathering.contents import read_file
 from topper_plugins.gathering.files import InputFile, list_files, open_source
-from topper_plugins.gathering.naming import Namer
+from topper_plugins.gathering.naming import name_records
 from topper_plugins.gathering.record import Record
 from topper_plugins.gathering.result_folders import name_result_folders
 from topper_plugins.gathering.sequences import read_fasta
@@ -92,19 +92,16 @@ def read_inputs(
     forced = adapter_named(format, reading.adapters) if format else None
     given = read_fasta(open_source(Path(sequences))) if sequences else []
     found = _read_files(list_files(as_list(inputs), exclude), reading, forced, plugins)
-    fastas = [given] + [records for _, records in found if not records[0].predictor]
+    fastas = [records for _, records in found if not records[0].predictor]
     predictions = [(file, records) for file, records in found if records[0].predictor]
 
-    namer = Namer(fastas, given)
-    reading.sequences = [record for records in fastas for record in records]
-    for file, records in predictions:
-        namer.name(file, records)
-        reading.records += records
+    reading.records = [record for _, records in predictions for record in records]
+    reading.sequences = [record for records in [given, *fastas] for record in records]
+    reading.sequences += name_records(predictions, fastas, given)
     name_result_folders(reading.sequences + reading.records)
     sequence_of = {record.id: record.sequence for record in reading.sequences}
     for record in reading.records:
-        sequence = sequence_of.get(record.id)
-        if sequence and (record.sequence or sequence).rstrip("*") == sequence.rstrip("*"):
+        if not record.sequence and (sequence := sequence_of.get(record.id)):
             record.adopt(sequence)
     if not reading.records:
         names = ", ".join(map(str, as_list(inputs)))

@@ -1,6 +1,7 @@
 """One prediction as the host understood it."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import define
@@ -12,11 +13,22 @@ from topper_plugins.topology.errors import place
 from topper_plugins.topology.predictors import NEVER_VOTE
 
 _APPENDED = re.compile(r"(?<=.)(?:\.(?:raw|prf|mod|fa|fasta))+\Z")
+_RARE_AS_X = str.maketrans("BJOUZ", "XXXXX")
 
 
+@lru_cache(maxsize=16)  # a server's members come in a row
 def bare_id(name: str | None) -> str:
     """An id without the file endings that programs append to it."""
     return _APPENDED.sub("", name or "")
+
+
+def residues(sequence: str) -> str:
+    """What is compared of a sequence. Some programs drop a final `*`, and some write X for rare residues.
+
+    >>> residues("MKUV*") == residues("MKXV")
+    True
+    """
+    return sequence.rstrip("*").translate(_RARE_AS_X)
 
 
 @define

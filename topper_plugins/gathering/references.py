@@ -8,7 +8,7 @@ from attrs import evolve
 
 from topper_plugins.gathering.batch import Batch, gather
 from topper_plugins.gathering.reading import Inputs, Reading, ReadOptions, as_list, read, read_inputs
-from topper_plugins.gathering.record import Record
+from topper_plugins.gathering.record import Record, residues
 from topper_plugins.topology import InputError, Protein, Topology
 
 
@@ -24,50 +24,57 @@ def gather_with_reference(
     rivals = read(peers, plugins=plugins) if peers else []
     options["exclude"] = [*options.get("exclude", ()), *{record.path for record in reading.records + rivals}]
     batch = gather(inputs, rivals, **options)
-    known = _known_topologies(batch.proteins, reading)
-    proteins = [
-        _sized(protein, known[protein.id].length) for protein in batch.proteins if protein.id in known
-    ]
-    return evolve(batch, proteins=proteins, notes=batch.notes + reading.notes), known
+    known = _known_records(batch.proteins, reading)
+    proteins = [_completed(protein, known[protein.id]) for protein in batch.proteins if protein.id in known]
+    topologies = {p.id: topology.resized(p.length) for p in proteins if (topology := known[p.id].topology)}
+    return evolve(batch, proteins=proteins, notes=batch.notes + reading.notes), topologies
 
 
-def _sized(protein: Protein, length: int) -> Protein:
-    """The reference gives the length where the predictions did not."""
+def _completed(protein: Protein, known: Record) -> Protein:
+    """The reference gives the length and the sequence where the predictions did not."""
+    length = protein.length
+    if protein.open_ended and known.topology:
+        length = max(length, known.topology.length) if known.open_ended else known.topology.length
     votes = {name: vote.resized(length) for name, vote in protein.votes.items()}
-    return Protein(protein.id, length, protein.sequence, votes)
+    return Protein(protein.id, length, protein.sequence or (known.sequence or "")[:length] or None, votes)
 
 
-def _known_topologies(proteins: Sequence[Protein], reading: Reading) -> dict[str, Topology]:
+def _known_records(proteins: Sequence[Protein], reading: Reading) -> dict[str, Record]:
     """Proteins meet their reference by id, else by sequence, else by an alias."""
-    records = [record for record in reading.records if record.topology]
     by_id, by_other = defaultdict(list), defaultdict(list)
-    for record in records:
-        by_id[record.id].append(record)
-        for key in {(record.sequence or "").rstrip("*"), record.id, *record.aliases}:
-            by_other[key].append(record)
+    for record in reading.records:
+        if record.topology:
+            by_id[record.id].append(record)
+            for key in {residues(record.sequence or ""), record.id, *record.aliases}:
+                by_other[key].append(record)
 
-    known: dict[str, Topology] = {}
+    known: dict[str, Record] = {}
     used = set()
     for protein in proteins:
-        found = by_id.get(protein.id) or _look_alikes(protein, by_other)
+        found = by_id.get(protein.id, [])
+        if not any(_fits(record, protein) for record in found):  # MPtopo's species share protein names
+            found = _look_alikes(protein, by_other) or found
         for record in found:
             if not _fits(record, protein):
                 raise record.error(
                     f"{protein.id} has another length or sequence here than in the predictions. "
                     "Predict on the reference's own sequences."
                 )
-            if record.topology and known.setdefault(protein.id, record.topology) != record.topology:
+            if known.setdefault(protein.id, record).topology != record.topology:
                 raise record.error(f"{protein.id} has another topology at {found[0].place}. Remove one.")
             used.add(record.id)
     if not known:
-        raise InputError("No protein of the reference has a prediction. Check that ids or sequences match.")
+        raise InputError(
+            f"No protein of the reference has a prediction: its ids are like {next(iter(by_id), 'none')}, "
+            f"and theirs like {proteins[0].id}. Give --sequences, so that they can meet by sequence."
+        )
     reading.note("Left out, for want of a reference", [p.id for p in proteins if p.id not in known])
     reading.note("Left out, for want of a prediction", [name for name in by_id if name not in used])
     return known
 
 
 def _look_alikes(protein: Protein, by_other: dict[str, list[Record]]) -> list[Record]:
-    for key in filter(None, [protein.sequence, *protein.id.split("|")]):
+    for key in filter(None, [residues(protein.sequence or ""), *protein.id.split("|")]):
         found = [record for record in by_other.get(key, []) if _fits(record, protein)]
         if len({record.topology for record in found}) == 1:
             return found
@@ -75,7 +82,8 @@ def _look_alikes(protein: Protein, by_other: dict[str, list[Record]]) -> list[Re
 
 
 def _fits(record: Record, protein: Protein) -> bool:
+    """An open end stands one residue past the last segment, where the protein may have ended."""
     if record.sequence and protein.sequence:
-        return record.sequence.rstrip("*") == protein.sequence
-    length = record.topology.length if record.topology else 0
-    return length == protein.length or (protein.open_ended and length >= protein.length - 1)
+        return residues(record.sequence) == residues(protein.sequence)
+    excess = (record.topology.length if record.topology else 0) - protein.length
+    return excess == 0 or (protein.open_ended and excess >= -1) or (record.open_ended and excess <= 1)

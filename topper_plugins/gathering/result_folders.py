@@ -3,12 +3,12 @@
 Its files may call the protein `query`, nothing, or the name from someone else's cached run.
 """
 
-import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
-from topper_plugins.gathering.record import Record
+from topper_plugins.gathering.naming import folder_names
+from topper_plugins.gathering.record import Record, residues
 
 _FOLDER = re.compile(r"seq_\d+")
 _DEPTHS = {"seq.fa": 0, "query.result.txt": 0, "query.top": 1, "topcons.top": 1}
@@ -26,18 +26,16 @@ def name_result_folders(records: list[Record]) -> None:
         return
     summaries = {(r.path, alias): r for r in records if r.format == "topcons2" for alias in r.aliases}
     summaries_by_folder = {path.absolute().parent / alias: r for (path, alias), r in summaries.items()}
-    namesakes, root = Counter(folder.name for folder in folders), os.path.commonpath(list(folders))
-    for folder, members in folders.items():
-        fallback = folder.name if namesakes[folder.name] == 1 else folder.relative_to(root).as_posix()
-        _name(members, summaries_by_folder.get(folder), folder.name, fallback)
+    for folder, fallback in folder_names(folders).items():
+        _name(folders[folder], summaries_by_folder.get(folder), folder.name, fallback)
 
 
 def _name(members: list[Record], summary: Record | None, folder_name: str, fallback: str) -> None:
-    sequences = {member.sequence for member in members if member.sequence}
+    sequences = {residues(member.sequence) for member in members if member.sequence}
     if len(sequences) > 1:
         return
     names = [member.id for member in members if member.id != folder_name and not member.id_is_guessed]
-    if summary and sequences <= {summary.sequence}:
+    if summary and sequences <= {residues(summary.sequence or "")}:
         names = [summary.id]
     for member in members:
         member.id, member.id_is_guessed = names[0] if names else fallback, not names

@@ -8,26 +8,34 @@ from topper_plugins.adapters.toolkit import first_records, identifier, letter_re
 from topper_plugins.gathering.files import HEAD_CHARACTERS
 from topper_plugins.gathering.record import Record, bare_id
 
-_RESIDUES = re.compile(r"[A-Za-z]+\*?")
 _NOT_A_RESIDUE = re.compile(r"[^A-Za-z*\s]")
+_NOT_FASTA = "This is not FASTA, which has a >id line and then only residues. Give the sequences alone."
 
 
 def is_fasta(source: Source) -> bool:
     """Whether the first record is a header and residues."""
     header, lines = first_records(source.text[:HEAD_CHARACTERS])[0]
-    return bool(header and _RESIDUES.match("".join(lines)) and not _NOT_A_RESIDUE.search("".join(lines)))
+    body = "".join(lines)
+    return bool(header and body[:1].isalpha() and not _NOT_A_RESIDUE.search(body)) and not _has_labels(body)
+
+
+def _has_labels(letters: str) -> bool:
+    """Labels are letters too, but no protein has a run of O, which is pyrrolysine."""
+    return "OOOO" in letters.upper()
 
 
 def read_fasta(source: Source) -> list[Record]:
     """A record without a topology for each sequence."""
     if not is_fasta(source):
-        raise source.error("This is not a FASTA file: a >id line and a sequence. Give one as --sequences.")
+        raise source.error(_NOT_FASTA)
     records = []
     for header, body in letter_records(source):
         if strange := _NOT_A_RESIDUE.search(body.text):
             raise body.part(strange.start()).error(f"{strange[0]!r} is not a residue. Remove it.")
         if not (sequence := body.unwrapped().upper()).strip("*"):
             raise header.error(f"This record has no sequence. {CUT_SHORT}")
+        if _has_labels(sequence):
+            raise header.error(_NOT_FASTA)
         name = bare_id(identifier(header.text))
         records.append(Record(name, "", None, sequence, source.path, header.line, "fasta"))
     return records

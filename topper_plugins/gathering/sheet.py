@@ -16,7 +16,7 @@ def sheet_rows(path: str | Path) -> list[tuple[Source, list[str]]]:
     if "\0" in source.text:
         raise source.error("This is not UTF-8 text. Save the table as UTF-8 CSV or TSV.")
     texts = source.text.split("\n")
-    lines = [line for line in source.lines if line.text.strip('\t;," ') and not line.text.startswith("#")]
+    lines = [line for line in source.lines if line.text.strip('\t;,"` ') and not line.text.startswith("#")]
     counts = {mark: sum(mark in line.text for line in lines) for mark in "\t;,"}
     delimiter = max(counts, key=lambda mark: counts[mark])
     rows = []

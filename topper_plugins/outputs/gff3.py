@@ -14,6 +14,7 @@ _TYPES = {
 }
 _NOT_IN_SEQID = re.compile(r"\A[-+@]|[^a-zA-Z0-9.:^*$@!+_?|-]")  # a spreadsheet computes what starts so
 _NOT_IN_ATTRIBUTE = re.compile("[%;=&,]")
+_OPEN_END = "No input gives the length: the last loop runs to the end of the protein."
 
 
 def gff3(results: Iterable[Consensus]) -> str:
@@ -24,15 +25,16 @@ def _rows(consensus: Consensus) -> Iterator[str]:
     protein, topology = consensus.protein, consensus.topology
     seqid = _escaped(protein.id, _NOT_IN_SEQID)
     about = f"Name={_escaped(protein.id, _NOT_IN_ATTRIBUTE)}"
-    if consensus.notes:
-        about += f";Note={','.join(_escaped(note, _NOT_IN_ATTRIBUTE) for note in consensus.notes)}"
+    if notes := [*consensus.notes, *[_OPEN_END] * protein.open_ended]:
+        about += f";Note={','.join(_escaped(note, _NOT_IN_ATTRIBUTE) for note in notes)}"
     scores = [f"{reliability:.3f}" for reliability in consensus.helix_reliabilities]
     parts = [(first, last, _TYPES[label], ".") for first, last, label in topology.segments if label in _TYPES]
     parts += [
         (first, last, "transmembrane_helix", score or ".")
         for (first, last), score in zip_longest(topology.helices, scores)
     ]
-    yield f"##sequence-region {seqid} 1 {protein.length}"
+    if not protein.open_ended:
+        yield f"##sequence-region {seqid} 1 {protein.length}"
     yield f"{seqid}\ttopper\tpolypeptide\t1\t{protein.length}\t{consensus.reliability:.3f}\t.\t.\t{about}"
     for first, last, kind, score in sorted(parts):
         yield f"{seqid}\ttopper\t{kind}\t{first}\t{last}\t{score}\t.\t.\t."

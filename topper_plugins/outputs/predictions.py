@@ -10,7 +10,7 @@ from topper_plugins.outputs.choice import writer_for
 from topper_plugins.outputs.gff3 import gff3
 from topper_plugins.outputs.listings import TOPOLOGY_COLUMNS, topology_cells
 from topper_plugins.outputs.report import picture, prediction_page
-from topper_plugins.topology import Topology
+from topper_plugins.topology import InputError, Topology
 
 JSON_FORMAT, JSON_VERSION = "topper-prediction", 1
 
@@ -42,6 +42,9 @@ def _three_line(results: Results) -> str:
 
 def _three_line_record(consensus: Consensus) -> str:
     protein = consensus.protein
+    if protein.open_ended:
+        problem = f"A 3-line record has a label for each residue, but no input gives {protein.id}'s length."
+        raise InputError(f"{problem} Add --sequences, or choose another format with --to.")
     name = visible(protein.id).replace(" ", "_")  # readers end an id at the first space
     return f">{name}\n{visible(protein.sequence or 'X' * protein.length)}\n{consensus.topology.labels}\n"
 

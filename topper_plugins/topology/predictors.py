@@ -24,7 +24,8 @@ KNOWN = (
 BORROWED = {"deeptmhmm": "tmbed"}
 """Predictors that use another's calibration until they have their own."""
 
-NEVER_VOTE = ("topcons", "topcons-single", "cctop", "topper", "consensus", "homology", "reference")
+CONSENSUS_SERVERS = ("topcons", "topcons-single", "cctop")
+NEVER_VOTE = (*CONSENSUS_SERVERS, "topper", "consensus", "homology", "reference")
 """A consensus repeats its members, and the others are not predictions."""
 
 _SPELLINGS = {name.replace("-", ""): name for name in KNOWN + NEVER_VOTE} | {
@@ -35,6 +36,8 @@ _SPELLINGS = {name.replace("-", ""): name for name in KNOWN + NEVER_VOTE} | {
     "scampi2seq": "scampi-seq",
     "scampi2msa": "scampi-msa",
     "tmhmm2": "tmhmm",
+    "topcons1": "topcons",
+    "topcons2": "topcons",
 }
 _WORD = re.compile(r"[^\W_]+")
 
@@ -66,4 +69,9 @@ def split_off_predictor(text: str) -> tuple[str | None, str]:
     if not found:
         return None, text
     *_, name, start, end = max(found)
-    return name, (text[:start].rstrip("-_. ") + text[end:]).strip("-_. ")
+    return name, without(text, start, end)
+
+
+def without(text: str, start: int, end: int) -> str:
+    """A file's name less one word, and the mark that joined it on."""
+    return (text[:start].rstrip("-_. ") + text[end:]).strip("-_. ")
