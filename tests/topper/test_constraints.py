@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.topper.votes import decide, is_possible, labels, possible_labels, protein, proteins
 from topper_plugins import Constraint, InputError, Topology, predict
-from topper_plugins.consensus.constraints import attach, read_constraints
+from topper_plugins.consensus.constraint_table import read_constraints
+from topper_plugins.consensus.constraints import attach
 
 TWO = "i30 M21 o19 M21 i29"
 EXPECTED = [Constraint("P1", 40, 60, "M"), Constraint("P1", -1, -1, "i")]
@@ -92,6 +93,31 @@ def test_constraints_that_the_votes_meet_change_nothing(constrained):
     assert row["helix_reliabilities"].startswith("1.000,0.")
 
 
+def test_one_residue_in_a_helix_does_not_make_the_whole_helix_certain():
+    assert decide(protein(a="i100"), Constraint("P1", 40, 40, "M")).helix_reliabilities[0] < 1
+
+
+def test_a_certain_helix_is_not_suspected_of_being_a_signal_peptide():
+    assert decide(protein(pro="i2 M21 o60"), Constraint("P1", 3, 23, "M")).notes == ()
+
+
+def test_a_table_with_only_a_header_is_remarked_on(constrained):
+    assert "known.csv has only a header, so nothing is constrained." in constrained().err
+
+
+def test_a_helix_may_follow_a_signal_peptide_at_once():
+    found = decide(protein(a="o100"), Constraint("P1", 1, 20, "S"), Constraint("P1", 21, 40, "M"))
+    assert found.topology.labels == labels("S20 M20 i60")
+
+
+def test_helices_may_reach_both_termini_but_not_fill_the_protein():
+    peptide = protein(a="i1 M24 o1")
+    found = decide(peptide, Constraint("P1", 1, 1, "M"), Constraint("P1", 17, 26, "M"))
+    assert len(found.topology.helices) == 2
+    with pytest.raises(InputError, match="No possible topology of P1 has 1-26 in a helix"):
+        decide(peptide, Constraint("P1", 1, 26, "M"))
+
+
 def test_explain_lists_them_and_the_papers_method_refuses_them(constrained):
     assert (
         "Certain: the C-terminus outside." in constrained("P1,C,C,o", command=("explain", "--protein=P1")).out
@@ -115,6 +141,7 @@ def test_an_n_terminus_outside_allows_a_signal_peptide_and_one_inside_does_not()
     secreted = protein(phobius="S22 o60", spoctopus="S22 o60", pro="i2 M20 o60")
     assert decide(secreted, Constraint("P1", 1, 1, "o")).topology.signal_peptide == (1, 22)
     assert decide(secreted, Constraint("P1", 1, 1, "i")).topology.labels[0] == "i"
+    assert decide(protein(phobius="S1 o40"), Constraint("P1", 1, 20, "o")).topology.labels == "o" * 41
 
 
 def test_a_constraint_beyond_an_unknown_length_lengthens_the_protein():

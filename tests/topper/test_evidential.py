@@ -1,5 +1,6 @@
 """The default method's answers."""
 
+import json
 import math
 
 import pytest
@@ -17,7 +18,16 @@ from tests.topper.votes import (
     proteins,
     sequence_for,
 )
-from topper_plugins import EXAMPLE, Calibration, Topology, explain, predict, score
+from topper_plugins import (
+    EXAMPLE,
+    Calibration,
+    Constraint,
+    Topology,
+    explain,
+    predict,
+    render_explanation,
+    score,
+)
 from topper_plugins.consensus import METHODS
 from topper_plugins.consensus import decide as decide_all
 from topper_plugins.consensus.evidential.method import EvidentialMethod
@@ -34,6 +44,7 @@ def test_every_answer_is_a_possible_topology_with_chances(any_protein):
     assert is_possible(found.topology.labels)
     assert len(found.helix_reliabilities) == len(found.topology.helices)
     assert all(0 <= chance <= 1 for chance in (found.reliability, *found.helix_reliabilities))
+    assert found.reliability <= min(found.helix_reliabilities, default=1)
 
 
 @given(st.lists(proteins(), min_size=2, max_size=5))
@@ -57,6 +68,17 @@ def test_votes_that_differ_only_in_their_ends_are_averaged_against_the_sequence(
     assert decide(agreed).topology.labels == labels("i32 M22 o66")
 
 
+@pytest.mark.parametrize(("partial", "whole"), [("U20 o10 M21 i49", "o30 M21 i49"), ("U20 o70 U10", "o100")])
+def test_unknown_ends_do_not_spoil_an_agreement(partial, whole):
+    contrary = sequence_for(labels("o60 M21 i19"))
+    assert decide(protein(contrary, tmhmm=partial, pro=whole)).topology.labels == labels(whole)
+
+
+def test_a_topology_is_no_more_reliable_than_its_weakest_helix():
+    found = decide(protein(a="i100"), Constraint("P1", 1, 1, "i"), Constraint("P1", -1, -1, "o"))
+    assert found.reliability <= found.helix_reliabilities[0] < 0.5
+
+
 def test_the_majority_wins_among_equals_and_a_strong_predictor_outweighs_weak_ones():
     assert len(decide(protein(a=TWO, b=TWO, c=ONE)).topology.helices) == 2
     assert len(decide(protein(a=TWO, b=ONE, c=ONE)).topology.helices) == 1
@@ -73,6 +95,15 @@ def test_deeptmhmm_counts_as_tmbed_and_an_unknown_predictor_has_the_stated_defau
     assert decide(protein(deeptmhmm=TWO, a=ONE)).reliability == decide(protein(tmbed=TWO, a=ONE)).reliability
     files({"mine.3line": f">P1\n{'A' * 120}\n{labels(ONE)}\n"})
     assert "mine has no calibration, so its strength is taken as 1." in topper("predict", ".").err
+
+
+@pytest.mark.parametrize("form", ["json", "html"])
+def test_a_saved_result_names_default_weights_and_constraints(files, topper, form):
+    files({"mine.3line": f">P1\n{'A' * 120}\n{labels(ONE)}\n", "known.csv": "P1,C,C,out\nP1,35,45,helix"})
+    out = topper("predict", "mine.3line", "--constraints", "known.csv", "--to", form).out
+    notes = json.loads(out)["notes"] if form == "json" else out
+    assert "mine has no calibration, so its strength is taken as 1." in notes
+    assert "Constraints: P1 has the C-terminus outside and 35-45 in a helix." in notes
 
 
 def test_unknown_residues_are_no_evidence():
@@ -160,6 +191,26 @@ class TestExplain:
     def test_the_command_shows_rejected_helices_and_the_runner_up(self, topper):
         out = topper("explain", EXAMPLE, "--protein", "GLPA_HUMAN").out
         assert all(part in out for part in ["signal peptide 1-19: Bel", "rejected helix", "Runner-up:"])
+        assert "N-terminus outside, as the signal peptide leads there." in out
+
+    @pytest.mark.parametrize(
+        ("name", "certain", "why"),
+        [
+            ("EMRE_ECOLI", [], "It competes for room with helix 2-"),
+            ("EMRE_ECOLI", [(1, 1, "i")], "The constraints rule it out."),
+            ("EMRE_ECOLI", [(-1, -1, "i")], "The topologies without it fit the constraints or the evidence"),
+            ("GLPA_HUMAN", [(50, 70, "M")], "The constraints demand it."),
+        ],
+    )
+    def test_says_what_decided_against_a_questions_own_evidence(self, name, certain, why):
+        constraints = [Constraint(name, *each) for each in certain]
+        assert why in render_explanation(explain(EXAMPLE, name, constraints=constraints))
+
+    def test_the_runner_up_shares_no_probability_with_the_answer(self):
+        why = reasons(EvidentialMethod(WEIGHTS).decision([protein(a="i30 M42 o30", b="i36 M21 o45")]))
+        assert why.probability + why.runner_up_probability <= 1
+        why = reasons(EvidentialMethod(WEIGHTS).decision([protein("L" * 41, scampi_seq="i25 M16")]))
+        assert why.probability + why.runner_up_probability <= 1
 
     @given(proteins())
     def test_any_protein_can_be_explained(self, any_protein):
@@ -168,4 +219,5 @@ class TestExplain:
         assert tuple(each.span for each in why.accepted if each.subject == "helix") == answer.helices
         for question in filter(None, [*why.accepted, *why.rejected, why.orientation]):
             assert question.combined.bel("yes") <= question.combined.pl("yes")
+        assert all(question.why for question in why.rejected)
         assert not why.runner_up or (is_possible(why.runner_up.labels) and why.runner_up != answer)

@@ -2,12 +2,15 @@
 
 import json
 import random
+import re
 
 import numpy as np
 import pytest
+from attrs import evolve
 
 from tests.topper.votes import WEIGHTS, decide, labels, protein, sequence_for
-from topper_plugins import Calibration, InputError, Protein, Topology, evaluate, score
+from topper_plugins import Calibration, InputError, Protein, Topology, calibrate, evaluate, score
+from topper_plugins.consensus.evidential import training
 from topper_plugins.consensus.evidential.evidence import Evidence
 from topper_plugins.consensus.evidential.fitting import fit
 from topper_plugins.consensus.evidential.loss import Loss
@@ -75,6 +78,46 @@ def test_calibrating_a_new_predictor_leaves_the_others_as_they_were(error_rate, 
     assert weights.cues == pytest.approx(WEIGHTS.cues, abs=0.15)
 
 
+@pytest.mark.parametrize(
+    ("change", "helices", "sides"),
+    [("iMo", (3, 1e3), (3, 1e3)), ("oMi", (1, 1e3), (0, 0.1)), ("MiM", (0, 0.1), (0, 1e3))],
+    ids=["perfect", "sides swapped", "helices and loops swapped"],
+)
+def test_a_new_predictor_beside_good_ones_gets_the_strength_it_earns(change, helices, sides):
+    proteins, known = study(40, octopus=0.05, pro=0.1, prodiv=0.1)
+    mine = {
+        name: Topology(each.labels.translate(str.maketrans("iMo", change))) for name, each in known.items()
+    }
+    proteins = [evolve(each, votes=each.votes | {"mine": mine[each.id]}) for each in proteins]
+    strengths = fit(proteins, known, WEIGHTS).strengths["mine"]
+    assert helices[0] < strengths["helices"] < helices[1]
+    assert sides[0] < strengths["sides"] < sides[1]
+
+
+def test_references_without_sides_leave_a_predictors_sides_untested():
+    proteins, known = study(40, mine=0.05)
+    known = {name: Topology(re.sub("[io]", "U", each.labels)) for name, each in known.items()}
+    assert fit(proteins, known, WEIGHTS).strengths["mine"]["sides"] > 0.5
+
+
+def test_a_large_study_is_sampled_and_a_rare_predictor_keeps_its_proteins(monkeypatch, caplog):
+    monkeypatch.setattr(training, "RESIDUES_PER_PREDICTOR", 20 * 230)
+    proteins, known = study(200, common=0.1)
+    rare = [evolve(each, votes=each.votes | {"rare": known[each.id]}) for each in proteins[:5]]
+    proteins[:5] = rare
+    drawn = training.sample(proteins)
+    assert len(drawn) <= 25
+    assert all(each in drawn for each in rare)
+    assert training.sample(proteins[::-1]) == drawn
+    fit(proteins, {each.id: known[each.id] for each in drawn})
+    assert f"a random {len(drawn)} of the 200 proteins" in caplog.text
+
+
+def test_a_fit_sees_nothing_of_the_references_of_other_proteins():
+    proteins, known = study(20, a=0.1, b=0.2)
+    assert fit(proteins[:10], known) == fit(proteins[:10], {p.id: known[p.id] for p in proteins[:10]})
+
+
 def test_a_new_predictor_that_has_called_a_signal_peptide_is_known_to_recognise_them():
     known = {"P1": Topology(labels("S20 o60"))}
     weights = fit([protein(mine="S20 o60")], known, WEIGHTS)
@@ -104,6 +147,40 @@ def test_a_damaged_weight_is_refused(tmp_path, value):
     path.write_text(json.dumps(content))
     with pytest.raises(InputError, match="its weight 'sides' is"):
         Calibration.load(path)
+
+
+@pytest.mark.parametrize(
+    ("damage", "told"),
+    [
+        (lambda text: text[:500], "its JSON is broken or cut short at line"),
+        (lambda text: "[]", "it is not laid out like one"),
+        (lambda text: text.replace('"cues": {', '"cues": 3, "x": {'), "it is not laid out like one"),
+        (lambda text: text.replace('"pooling"', '"x"'), "it has no 'pooling'"),
+        (lambda text: re.sub(r'"proteins": \d+', '"proteins": 1e999', text), "is not a count"),
+    ],
+)
+def test_a_damaged_file_is_refused_in_plain_words(tmp_path, damage, told):
+    path = tmp_path / "damaged.json"
+    Calibration.load().save(path)
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(InputError, match=told):
+        Calibration.load(path)
+
+
+def test_calibrating_on_the_benchmark_reproduces_the_shipped_file(shared):
+    parts = [shared / "topology/benchmark" / name for name in ("local", "servers")]
+    made = calibrate(
+        [part / "predictions" for part in parts],
+        [part / "reference.3line" for part in parts],
+        sequences=parts[0] / "sequences.fasta",
+        from_scratch=True,
+    )
+    shipped = Calibration.load()
+    assert (made.proteins, made.confusion) == (shipped.proteins, shipped.confusion)
+    assert made.weights.cues == pytest.approx(WEIGHTS.cues, rel=0.05, abs=0.05)
+    for part in "pooling", "strengths", "reliability":
+        for name, values in getattr(WEIGHTS, part).items():
+            assert getattr(made.weights, part)[name] == pytest.approx(values, rel=0.05, abs=0.05)
 
 
 def test_cross_validated_it_beats_topcons_on_the_servers_benchmark(shared):

@@ -68,12 +68,18 @@ class Calibration:
                 raise ValueError(f"its version is {content['version']}, and this release reads {VERSION}")
             confusion = {name: _matrix(name, rows) for name, rows in content["confusion"].items()}
             weights = Weights.from_json(content["weights"])
-            return cls(
-                int(content["proteins"]), confusion, weights, "built in" if path is None else str(path)
-            )
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            problem = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"Cannot use this as a calibration: {problem}. {remedy}", file) from None
+            if type(proteins := content["proteins"]) is not int:
+                raise ValueError("its number of proteins is not a count")
+            return cls(proteins, confusion, weights, "built in" if path is None else str(path))
+        except json.JSONDecodeError as error:
+            problem = f"its JSON is broken or cut short at line {error.lineno}"
+        except KeyError as error:
+            problem = f"it has no {error}"
+        except (TypeError, AttributeError, RecursionError, UnicodeError):
+            problem = "it is not laid out like one"
+        except ValueError as error:
+            problem = str(error)
+        raise InputError(f"Cannot use this as a calibration: {problem}. {remedy}", file)
 
     def save(self, path: str | Path) -> None:
         """Write a calibration file, whole or not at all."""

@@ -1,7 +1,6 @@
-"""What experiments have shown about some proteins, and the small table that says so."""
+"""What experiments have shown about some proteins."""
 
 import difflib
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,33 +8,12 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from topper_plugins.gathering.record import bare_id
-from topper_plugins.gathering.sheet import sheet_rows
 from topper_plugins.topology import MAX_LENGTH, InputError, Protein, Span
 
 LAST = -1
 """The position of a protein's last residue."""
 
-_WORDS = {
-    "i": "i in inside inner cytoplasm cytoplasmic cytosol cytosolic intracellular",
-    "o": "o out outside outer noncytoplasmic extracellular periplasm periplasmic lumen lumenal luminal",
-    "M": "m h helix membrane tm tmh tmhelix transmem transmembrane membranehelix transmembranehelix",
-    "S": "s sp signal signalpeptide",
-}
-_LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
 _MEANINGS = {"i": "inside", "o": "outside", "M": "in a helix", "S": "in the signal peptide"}
-_TERMINI = {
-    **dict.fromkeys(["n", "nterm", "nterminus", "nterminal", "first", "start"], 1),
-    **dict.fromkeys(["c", "cterm", "cterminus", "cterminal", "last", "end"], LAST),
-}
-_TITLES = {
-    "id": "id protein proteinid name accession",
-    "start": "start from first begin position positions residue residues range region",
-    "end": "end to last stop",
-    "label": "label side location class state constraint type topology",
-}
-_COLUMNS = {title: column for column, titles in _TITLES.items() for title in titles.split()}
-_NUMBER = re.compile(r"(\d{1,3}(?:[,' ]\d{3})+|\d{1,9})(?:[.,]0{1,2})?")
-_RANGE = re.compile(r"(\w+)\s*(?:[-\u2013:]|\.\.)\s*(\w+)")
 
 
 @frozen
@@ -79,51 +57,13 @@ Constraints = str | Path | Iterable[Constraint] | None
 """A table's path, or the constraints themselves."""
 
 
-def read_constraints(path: str | Path) -> list[Constraint]:
-    """Read a table with the columns `id`, `start`, `end` and `label`."""
-    rows = sheet_rows(path)
-    titled = ([_COLUMNS.get(_plain(cell)) for cell in cells] for _, cells in rows)
-    headers = ((n, titles) for n, titles in enumerate(titled) if {"id", "start"} <= set(titles))
-    header, titles = next(headers, (-1, [*_TITLES]))
-    if "label" not in titles:
-        raise rows[header][0].error("This header has no column named label. Write id,start,end,label.")
-    constraints = []
-    for line, cells in rows[header + 1 :]:
-        columns = ["id", "start", "label"] if header < 0 and len(cells) == 3 else titles
-        row = dict(reversed([*zip(columns, cells, strict=False)]))
-        if not all(row.get(column) for column in ("id", "label")) or not (row["start"] or row.get("end")):
-            raise line.error("This row needs an id, a start, an end and a label, such as P1,40,60,helix.")
-        ends = [cell for cell in (row["start"], row.get("end")) if cell]
-        if len(ends) == 1 and _position(ends[0]) is None and (both := _RANGE.fullmatch(ends[0])):
-            ends = [*both.groups()]
-        start, end = _position(ends[0]), _position(ends[-1])
-        if start is None or end is None:
-            found = ends[0] if start is None else ends[-1]
-            raise line.error(f"{found!r} is no position. Give a residue's number, or N or C for a terminus.")
-        label = _LABELS.get(_plain(row["label"]), row["label"])
-        constraints.append(Constraint(row["id"], start, end, label, line.path, line.line))
-    if not constraints and header < 0:
-        raise InputError("This table is empty. Add rows such as P1,40,60,helix.", Path(path))
-    return constraints
-
-
-def _plain(word: str) -> str:
-    return re.sub(r"[\W_]", "", word).lower()
-
-
-def _position(cell: str) -> int | None:
-    number = _NUMBER.fullmatch(cell)
-    return int(re.sub(r"\D", "", number[1])) if number else _TERMINI.get(_plain(cell))
-
-
 def attach(
-    constraints: Constraints, proteins: Sequence[Protein]
-) -> tuple[Sequence[Protein], dict[str, list[Constraint]]]:
+    constraints: Iterable[Constraint], proteins: Sequence[Protein]
+) -> tuple[list[Protein], dict[str, list[Constraint]]]:
     """The proteins, with those of unknown length grown to hold their constraints, and these by id."""
-    given = read_constraints(constraints) if isinstance(constraints, str | Path) else constraints or ()
     by_id = {protein.id: protein for protein in proteins}
     attached = defaultdict(list)
-    for constraint in given:
+    for constraint in constraints:
         protein = by_id.get(constraint.protein) or by_id.get(bare_id(constraint.protein))
         if not protein:
             raise constraint.error(no_such_protein(constraint.protein, by_id))

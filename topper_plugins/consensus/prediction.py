@@ -3,15 +3,18 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Unpack
+from typing import Self, Unpack
 
-from dstheory.console import progress
+from attrs import evolve, frozen
+
+from dstheory.console import progress, visible
 from topper_plugins.consensus.calibration import DATA, Calibration
+from topper_plugins.consensus.constraint_table import read_constraints
 from topper_plugins.consensus.constraints import Constraint, Constraints, attach
 from topper_plugins.consensus.evidential.weights import DEFAULT_STRENGTH
 from topper_plugins.consensus.paper import DEFAULT_RATE, HELIX_THRESHOLD, PaperMethod
 from topper_plugins.consensus.results import Consensus, Results
-from topper_plugins.gathering import Inputs, ReadOptions, gather
+from topper_plugins.gathering import Batch, Inputs, ReadOptions, gather
 from topper_plugins.topology import InputError, Protein
 
 log = logging.getLogger("topper")
@@ -27,7 +30,7 @@ class PredictOptions(ReadOptions, total=False):
     """The keyword arguments of `predict` and `explain`, besides those of `ReadOptions`.
 
     Attributes:
-        method: `evidential` or `paper`.
+        method: `evidential`, the default, or `paper`.
         calibration: A `Calibration` or its file, in place of the built-in one.
         constraints: A table of what is certain, or `Constraint`s, for the evidential method.
         helix_threshold: In the paper's method, a helix is a run of M longer than this.
@@ -39,29 +42,58 @@ class PredictOptions(ReadOptions, total=False):
     helix_threshold: int
 
 
-def predict(
-    inputs: Inputs,
-    *,
-    method: str = METHODS[0],
-    calibration: Calibration | str | Path | None = None,
-    constraints: Constraints = None,
-    helix_threshold: int = HELIX_THRESHOLD,
-    **options: Unpack[ReadOptions],
-) -> Results:
+@frozen
+class Job:
+    """The inputs and options of `predict` or `explain`, read and checked."""
+
+    batch: Batch
+    method: str
+    calibration: Calibration
+    constraints: Mapping[str, Sequence[Constraint]]
+    helix_threshold: int
+
+    @classmethod
+    def read(
+        cls,
+        inputs: Inputs,
+        *,
+        method: str = METHODS[0],
+        calibration: Calibration | str | Path | None = None,
+        constraints: Constraints = None,
+        helix_threshold: int = HELIX_THRESHOLD,
+        **options: Unpack[ReadOptions],
+    ) -> Self:
+        """The batch's notes gain whatever else shapes the result: default weights, and constraints."""
+        calibration = calibration if isinstance(calibration, Calibration) else Calibration.load(calibration)
+        given = read_constraints(constraints) if isinstance(constraints, str | Path) else constraints or ()
+        batch = gather(inputs, **options)
+        proteins, by_id = attach(given, batch.proteins)
+        notes = _uncalibrated(proteins, method, calibration)
+        if isinstance(constraints, str | Path) and not given:
+            notes.append(f"{constraints} has only a header, so nothing is constrained.")
+        for note in notes:
+            log.warning(visible(note))
+        if by_id:
+            listed = (f"{name} has {' and '.join(map(str, by_id[name]))}" for name in sorted(by_id))
+            notes.append(f"Constraints: {'; '.join(listed)}.")
+        batch = evolve(batch, proteins=proteins, notes=batch.notes + notes)
+        return cls(batch, method, calibration, by_id, helix_threshold)
+
+    def decide(self, proteins: Sequence[Protein]) -> Iterable[Consensus]:
+        return decide(proteins, self.method, self.calibration, self.helix_threshold, self.constraints)
+
+
+def predict(inputs: Inputs, **options: Unpack[PredictOptions]) -> Results:
     """The consensus topology of every protein that has a vote in the inputs.
+
+    The options are `method`, `calibration`, `constraints`, `sequences` and the rest of `PredictOptions`.
 
     >>> predict(EXAMPLE)["LACY_ECOLI"].topology.n_terminus
     'i'
     """
-    calibration = calibration if isinstance(calibration, Calibration) else Calibration.load(calibration)
-    batch = gather(inputs, **options)
-    proteins, certain = attach(constraints, batch.proteins)
-    warn_of_defaults(proteins, method, calibration)
-    decided = decide(proteins, method, calibration, helix_threshold, certain)
-    by_id = {
-        consensus.protein.id: consensus for consensus in progress(decided, "proteins", len(batch.proteins))
-    }
-    return Results(by_id, method, calibration.name, batch)
+    job = Job.read(inputs, **options)
+    decided = progress(job.decide(job.batch.proteins), "proteins", len(job.batch.proteins))
+    return Results({each.protein.id: each for each in decided}, job.method, job.calibration.name, job.batch)
 
 
 def decide(
@@ -85,15 +117,15 @@ def decide(
     return map(PaperMethod(calibration.rates, helix_threshold).decide, proteins)
 
 
-def warn_of_defaults(proteins: Sequence[Protein], method: str, calibration: Calibration) -> None:
-    """Say what is assumed of each predictor that has no calibration."""
-    default = (
-        f"recognition rate is taken as {DEFAULT_RATE}"
-        if method == "paper"
-        else f"strength is taken as {DEFAULT_STRENGTH:g}"
-    )
-    for name in sorted({name for protein in proteins for name in protein.votes} - calibration.rates.keys()):
-        log.warning("%s has no calibration, so its %s.", name, default)
+def _uncalibrated(proteins: Sequence[Protein], method: str, calibration: Calibration) -> list[str]:
+    """What is assumed of each predictor that has no calibration."""
+    names = {name for protein in proteins for name in protein.votes}
+    if method == "paper":
+        lacking, default = names - calibration.rates.keys(), f"recognition rate is taken as {DEFAULT_RATE}"
+    else:
+        lacking = {name for name in names if not calibration.weights.strengths_of(name)}
+        default = f"strength is taken as {DEFAULT_STRENGTH:g}"
+    return [f"{name} has no calibration, so its {default}." for name in sorted(lacking)]
 
 
 def demo(**options: Unpack[PredictOptions]) -> Results:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from attrs import frozen
 
 from dstheory import Frame, Mass, combine
-from topper_plugins.topology import Span, Topology
+from topper_plugins.topology import Span, Topology, format_spans
 
 FRAME = Frame(["yes", "no"])
 SEQUENCE, PRIOR = "(sequence)", "(prior)"
@@ -22,6 +22,7 @@ class Question:
         span: Where it lies.
         weights: Each source's weight of evidence: for `yes` if positive, and for `no` if negative.
         probability: The probability of `yes` among all topologies, where helices compete for room and sides.
+        why: What decided the matter in words, unless it is accepted simply on its own weights.
 
     >>> from math import log
     >>> question = Question("helix", (5, 25), {"a": log(4), "b": -log(2)}, 0.7)
@@ -33,6 +34,11 @@ class Question:
     span: Span | None
     weights: dict[str, float]
     probability: float
+    why: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.subject} {format_spans([self.span])}".rstrip()
 
     @property
     def masses(self) -> dict[str, Mass]:

@@ -42,6 +42,8 @@ def _text(explanation: Explanation) -> str:
 def _reasons(reasons: Reasons) -> list[str]:
     questions = [*reasons.accepted, *filter(None, [reasons.orientation])]
     parts = [_question(question) for question in questions]
+    if questions and not reasons.orientation:
+        parts.append("N-terminus outside, as the signal peptide leads there.\n")
     parts += [_question(question, "rejected ") for question in reasons.rejected]
     if parts:
         parts.append(_HOW_TO_READ)
@@ -59,15 +61,14 @@ def _reasons(reasons: Reasons) -> list[str]:
 
 def _question(question: Question, prefix: str = "") -> str:
     combined = question.combined
-    title = f"{prefix}{question.subject} {format_spans([question.span])}".rstrip()
-    lines = [
-        f"{title}: Bel {float(combined.bel('yes')):.3f}, Pl {float(combined.pl('yes')):.3f}, "
-        f"probability {question.probability:.3f}"
-    ]
+    bel, pl = float(combined.bel("yes")), float(combined.pl("yes"))
+    lines = [f"{prefix}{question.title}: Bel {bel:.3f}, Pl {pl:.3f}, probability {question.probability:.3f}"]
     ranked = sorted(question.weights.items(), key=lambda item: -abs(item[1]))
     for side, sign in ("supports:", 1), ("opposes: ", -1):
         sources = [f"{visible(name)} {abs(weight):.2f}" for name, weight in ranked if sign * weight > 0]
         lines.append(f"  {side} {', '.join(sources) or 'nobody'}")
+    if question.why:
+        lines.append(f"  {question.why}")
     return "\n".join(lines) + "\n"
 
 

@@ -57,7 +57,7 @@ class Candidates:
         )
         likely = [
             _signals(strip, calls.of_kind(SIGNAL), certainty),
-            helices[~certainty.demanded_near(helices.start, helices.end, WHOLE)[0]],
+            helices[~certainty.demands_helix(helices, WHOLE)],
             certainty.helices.at_least(WHOLE),
         ]
         spare = certainty.crowded[protein] & (grid < strip.end[protein])
@@ -71,7 +71,8 @@ class Candidates:
         order = np.argsort(np.concatenate([part.end for part in parts]), kind="stable")
         is_spare = [False] * len(likely) + [True] * len(spares) + [False]
         self.last_resort: Flags = np.repeat(is_spare, list(map(len, parts)))[order]
-        self.previous: Ints = np.searchsorted(self.segments.end, self.segments.start) - 1
+        may_touch = np.isin(self.segments.start, certainty.signals.end)  # a signal peptide that is certain
+        self.previous: Ints = np.searchsorted(self.segments.end, self.segments.start + may_touch) - 1
 
     def helical_share(self, strip: Strip, votes: Votes) -> Floats:
         """For each protein, the share of its residues that the votes put in helices."""

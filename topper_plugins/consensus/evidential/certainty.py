@@ -45,6 +45,11 @@ class Certainty:
         self._labels = labels = strip.lay(demands)
         self.helices = strip.segments(*runs(labels == ord("M")))
         self.signals = strip.segments(*runs(labels == ord("S")), SIGNAL)
+        # "The N-terminus is outside" is said of the mature protein, so a signal peptide may cover it.
+        self._mature_termini = strip.start[
+            (labels[strip.start] == ord("o")) & (labels[strip.start + 1] != ord("o"))
+        ]
+        # No helix covers a wall: a certain loop, the residue after a signal peptide, or a terminus.
         walls = is_any(labels, "ioS")
         walls[self.signals.end] |= labels[self.signals.end] != ord("M")
         walls[strip.start - (labels[strip.start] == ord("M"))] = True
@@ -74,11 +79,15 @@ class Certainty:
         last = np.searchsorted(demanded.start, end, "right") - 1
         return first <= last, demanded.start[first], demanded.end[last]
 
+    def demands_helix(self, segments: Segments, shortest: int = 1) -> Flags:
+        """Whether each segment touches a stretch of at least this length that must be in a helix."""
+        return self.demanded_near(segments.start, segments.end, shortest)[0]
+
     def broken_by(self, topologies: Sequence[str]) -> Flags:
         """Whether the labels of each protein break a constraint. Empty labels break none."""
         labels, strip = self._strip.lay(topologies), self._strip
         wrong = (labels != self._labels) & (labels != ord(" ")) & (self._labels != ord(" "))
-        wrong[strip.start] &= (labels[strip.start] != ord("S")) | (self._labels[strip.start] != ord("o"))
+        wrong[self._mature_termini] &= labels[self._mature_termini] != ord("S")
         return np.logical_or.reduceat(wrong, strip.start)
 
     def impose(self, scores: Scores, candidates: Segments) -> Scores:
@@ -89,16 +98,21 @@ class Certainty:
         if not self.constrained.any():
             return scores
         labels, strip, protein, kind = self._labels, self._strip, candidates.protein, candidates.kind
-        in_loop = np.array([running_total(is_any(labels, wrong)) for wrong in ("oMS", "iMS")])
+        wrong_in_loop = np.array([running_total(is_any(labels, wrong)) for wrong in ("oMS", "iMS")])
         not_in_signal = is_any(labels, "iMo")
-        not_in_signal[strip.start] &= labels[strip.start] != ord("o")  # said of the mature N-terminus
-        in_signal, in_helix = running_total(not_in_signal), running_total(is_any(labels, "ioS"))
+        not_in_signal[self._mature_termini] = False
+        wrong_in_signal, wrong_in_helix = running_total(not_in_signal), running_total(is_any(labels, "ioS"))
 
         start, end, origin = candidates.start, candidates.end, strip.start[protein]
-        before = in_loop[:, start] - in_loop[:, origin]
-        after = in_loop[:, end] - in_loop[:, origin]
-        whole = in_loop[:, strip.end[protein]] - in_loop[:, origin]
-        within = np.where(kind == HELIX, in_helix[end] - in_helix[start], in_signal[end] - in_signal[start])
+        before = wrong_in_loop[:, start] - wrong_in_loop[:, origin]
+        after = wrong_in_loop[:, end] - wrong_in_loop[:, origin]
+        whole = wrong_in_loop[:, strip.end[protein]] - wrong_in_loop[:, origin]
+        within = np.where(
+            kind == HELIX,
+            wrong_in_helix[end] - wrong_in_helix[start],
+            wrong_in_signal[end] - wrong_in_signal[start],
+        )
+        within += end - start == strip.length[protein]  # a topology needs a loop
         anywhere = np.where(kind == SOLUBLE, whole, before + within - after[::-1])
         last = np.where(kind == SOLUBLE, 0, whole[::-1])
         return evolve(scores, anywhere=scores.anywhere - BREACH * anywhere, last=scores.last - BREACH * last)

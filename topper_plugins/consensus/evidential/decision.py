@@ -12,7 +12,7 @@ from topper_plugins.consensus.evidential.strip import HELIX, INSIDE, OUTSIDE, SO
 
 _MARGIN = 1  # an uncertain end is moved outwards, as the scoring forgives a long helix but not a short one
 _TRUST_IN_CALLS = 3.0  # how much more the predictors' ends count than the candidates'
-_HEART = 4  # residues on each side of a chosen candidate's centre that stay in the helix
+_ALWAYS_KEPT = 4  # residues on each side of a chosen candidate's centre that stay in the helix
 
 
 class Decision:
@@ -35,24 +35,26 @@ class Decision:
             self.overruled &= certainty.broken_by([each.labels for each in strip.write(common, soluble_side)])
             self.agreed &= ~self.overruled
         cores = posterior.most_probable()
-        chosen = self.with_ends(cores[(cores.kind != SOLUBLE) & ~self.agreed[cores.protein]])
+        chosen = self.whole_helices(cores[(cores.kind != SOLUBLE) & ~self.agreed[cores.protein]])
         self.segments = Segments.merged([chosen, common[self.agreed[common.protein]]])
         self.topologies = strip.write(self.segments, soluble_side)
 
-    def with_ends(self, cores: Segments) -> Segments:
-        """Give each helix the ends that are expected of it, short of its neighbours and of certain loops."""
+    def whole_helices(self, cores: Segments) -> Segments:
+        """Grow each core to the ends that are expected of it, short of its neighbours and certain loops."""
         certainty = self.posterior.evidence.certainty
         start, end = self._expected_ends(cores)
-        centre = (cores.start + cores.end - 1) // 2
+        centre = cores.middle
         demanded, first, last = certainty.demanded_near(cores.start, cores.end)
-        latest = np.minimum(np.maximum(centre - _HEART, cores.start), np.where(demanded, first, centre))
-        earliest = np.maximum(np.minimum(centre + _HEART + 1, cores.end), np.where(demanded, last, centre))
+        latest = np.minimum(np.maximum(centre - _ALWAYS_KEPT, cores.start), np.where(demanded, first, centre))
+        earliest = np.maximum(
+            np.minimum(centre + _ALWAYS_KEPT + 1, cores.end), np.where(demanded, last, centre)
+        )
         low, high = certainty.room(centre)
-        given = (cores.kind != HELIX) | certainty.demanded_near(cores.start, cores.end, WHOLE)[0]
+        given = (cores.kind != HELIX) | certainty.demands_helix(cores, WHOLE)
         start = np.where(given, cores.start, np.clip(start, low, latest))
         end = np.where(given, cores.end, np.clip(end, earliest, high))
         loop = np.clip((end[:-1] + start[1:]) // 2, cores.end[:-1], cores.start[1:] - 1)
-        touch = end[:-1] >= start[1:]
+        touch = (end[:-1] >= start[1:]) & (cores.end[:-1] < cores.start[1:])
         end[:-1][touch] = np.minimum(end[:-1], loop)[touch]
         start[1:][touch] = np.maximum(start[1:], loop + 1)[touch]
         return evolve(cores, start=start, end=end)

@@ -102,16 +102,16 @@ class Evidence:
     def _expectations(self) -> Iterator[Pieces]:
         """What proteins are like in general."""
         strip, segments, helices = self.strip, self.segments, self._helices
-        blind = ~self.sequences.known[segments.protein]
+        no_sequence = ~self.sequences.known[segments.protein]
         short = segments.end - segments.start < CORE
         helical = self.candidates.helical_share(strip, self.votes)
         yield _cue("helix", PRESENT, helices)
-        yield _cue("helix, without sequence", PRESENT, helices[blind[helices]])
+        yield _cue("helix, without sequence", PRESENT, helices[no_sequence[helices]])
         yield _cue("short helix", PRESENT, helices[short[helices]])
         yield _cue("helical protein", PRESENT, helices, (2 * helical - 0.7)[segments.protein[helices]])
         yield _cue("N-terminus inside", STARTS_INSIDE, helices)
         yield _cue("signal", PRESENT, self._signals)
-        yield _cue("signal, without sequence", PRESENT, self._signals[blind[self._signals]])
+        yield _cue("signal, without sequence", PRESENT, self._signals[no_sequence[self._signals]])
         others = np.flatnonzero(segments.kind != HELIX)
         length = np.clip(np.log(strip.length / _USUAL_LENGTH), -2, 2)
         yield _cue("no helix", NO_HELIX, others)
@@ -121,7 +121,7 @@ class Evidence:
         strip, sequences = self.strip, self.sequences
         which = self._helices[sequences.known[self.segments.protein[self._helices]]]
         helices = self.segments[which]
-        protein, centre = helices.protein, (helices.start + helices.end - 1) // 2
+        protein, centre = helices.protein, helices.middle
         polarity = sequences.insertion[(centre + 1) // STEP] / 3
         called = (self.candidates.coverage[centre] / np.maximum(self.votes.count, 1)[protein]) ** 2
         usual = strip.total(protein, called * polarity) / (strip.total(protein, called) + 1)

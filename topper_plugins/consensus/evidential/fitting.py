@@ -1,6 +1,6 @@
 """Fits all weights together, so that the known topologies become as probable as they can."""
 
-import random
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.linalg import block_diag
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from topper_plugins.consensus.confusion import Confusion
 from topper_plugins.consensus.evidential.decision import Decision
 from topper_plugins.consensus.evidential.evidence import CUES, Evidence
 from topper_plugins.consensus.evidential.loss import Loss
@@ -16,16 +17,20 @@ from topper_plugins.consensus.evidential.posterior import Posterior
 from topper_plugins.consensus.evidential.rates import POOLING, Parameters
 from topper_plugins.consensus.evidential.reliability import Terms, outcomes
 from topper_plugins.consensus.evidential.strip import Floats
-from topper_plugins.consensus.evidential.weights import TOPICS, UNFITTED, Weights
+from topper_plugins.consensus.evidential.training import sample, views_of
+from topper_plugins.consensus.evidential.weights import DEFAULT_STRENGTH, TOPICS, UNFITTED, Weights
 from topper_plugins.topology import Protein, Topology
 
-_TOPCONS_INPUTS = {"octopus", "pro", "prodiv", "scampi-msa", "scampi-seq"}
+log = logging.getLogger("topper")
 
 # Variances of the normal priors. A predictor's strengths share one part, and each topic adds its own.
 _CUE_VARIANCE = 8.0
 _POOLING_VARIANCES = (2.0, 0.5, 0.1)
 _STRENGTH_COVARIANCE = 1.0 + np.eye(len(TOPICS)) / 3
 _CALIBRATED_VARIANCE = 0.005  # for whatever an earlier calibration has fitted
+
+_USEFUL_SKILL = 0.4  # Youden's J; the built-in predictors have 0.6 to 0.9, for helices and for sides
+_BENEFIT_OF_DOUBT = 5  # proteins
 
 _CURVATURE = 20  # roughly that of the loss; it only scales the optimiser's steps
 
@@ -35,18 +40,21 @@ def fit(proteins: Sequence[Protein], known: Mapping[str, Topology], prior: Weigh
 
     What a `prior` has fitted already moves only as far as many proteins insist.
     """
-    start = prior or UNFITTED
+    start, drawn = prior or UNFITTED, sample(proteins)
+    if len(drawn) < len(proteins):
+        log.warning("Fitting the weights to a random %d of the %d proteins.", len(drawn), len(proteins))
     aware = start.signal_aware | {n for p in proteins for n, vote in p.votes.items() if "S" in vote.labels}
-    views = [view for p in sorted(proteins, key=lambda p: p.id) for view in _views(p, known[p.id], aware)]
+    views = [view for p in drawn for view in views_of(p, known[p.id], aware)]
     if not views:
         return start
     evidence = Evidence(views, aware)
     predictors = evidence.votes.predictors
     references = [known[view.id] for view in views]
     share = len({view.id for view in views}) / len(views)
+    guesses = {name: _first_guess(name, drawn, known) for name in predictors if not start.strengths_of(name)}
     fitted = _minimise(
         Loss(evidence, references, share),
-        Parameters.of(start, predictors).flat(),
+        Parameters.of(evolve(start, strengths=start.strengths | guesses), predictors).flat(),
         _covariance(predictors, prior),
     )
     weights = _named(Parameters.from_flat(fitted), predictors, aware, start)
@@ -57,22 +65,31 @@ def fit(proteins: Sequence[Protein], known: Mapping[str, Topology], prior: Weigh
     return evolve(weights, reliability=maps)
 
 
-def _views(protein: Protein, reference: Topology, aware: set[str]) -> list[Protein]:
-    """The protein as different users would bring it, so that one set of weights serves them all.
+def _first_guess(
+    predictor: str, proteins: Sequence[Protein], known: Mapping[str, Topology]
+) -> dict[str, float]:
+    """Where a new predictor's strengths start: at the default, or lower if it is little better than chance.
 
-    A signal peptide is left out of the views that cannot recognise one, whose reliability assumes none.
+    Beside good predictors a useless one does too little harm for a few dozen proteins to bring it down.
     """
-    names, draw = list(protein.votes), random.Random(protein.id)
-    some, others = (draw.sample(names, draw.randint(1, len(names))) for _ in range(2))
-    classic = [name for name in names if name in _TOPCONS_INPUTS]
-    views: list[Protein] = []
-    for voters in names, classic, some, others:
-        votes = {name: protein.votes[name] for name in voters}
-        view = evolve(protein, votes=votes, sequence=None if voters is others else protein.sequence)
-        can_be_right = not reference.is_barrel and ("S" not in reference.labels or aware & votes.keys())
-        if votes and can_be_right and view not in views:
-            views.append(view)
-    return views
+    pairs = [
+        (p.votes[predictor], known[p.id]) for p in proteins if predictor in p.votes and known[p.id].helices
+    ]
+    (ii, im, io), (mi, mm, mo), (oi, om, oo) = Confusion.count(pairs).counts
+    trust = len(pairs) / (len(pairs) + _BENEFIT_OF_DOUBT)
+    shortfalls = {
+        "helices": _shortfall(mm, mi + mo, im + om, ii + io + oi + oo),
+        "sides": _shortfall(ii, io, oi, oo),
+    }
+    return {topic: DEFAULT_STRENGTH * (1 - trust * each) ** 2 for topic, each in shortfalls.items()}
+
+
+def _shortfall(hits: int, misses: int, false_alarms: int, rejections: int) -> float:
+    """From 0 for a useful or untested predictor to 1 for one at chance or below, by Youden's J."""
+    if not (hits + misses and false_alarms + rejections):
+        return 0.0
+    skill = hits / (hits + misses) - false_alarms / (false_alarms + rejections)
+    return min(max(1 - skill / _USEFUL_SKILL, 0.0), 1.0)
 
 
 def _covariance(predictors: Sequence[str], prior: Weights | None) -> Floats:

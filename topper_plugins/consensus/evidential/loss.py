@@ -10,7 +10,7 @@ from topper_plugins.consensus.evidential.evidence import CLAIMS, CUES, Evidence,
 from topper_plugins.consensus.evidential.lattice import Lattice
 from topper_plugins.consensus.evidential.matching import Equivalents
 from topper_plugins.consensus.evidential.rates import Parameters, Rates
-from topper_plugins.consensus.evidential.strip import HELIX, SIGNAL, UNKNOWN, Floats, parted, running_total
+from topper_plugins.consensus.evidential.strip import HELIX, SIGNAL, UNKNOWN, Floats, parted_at, running_total
 from topper_plugins.consensus.evidential.weights import TOPICS
 from topper_plugins.topology import Topology
 
@@ -49,14 +49,14 @@ class Loss:
         surplus = claims_made(usage)
         surplus[:, self._right.kept] -= claims_made(right_usage)
         surplus *= (probability / (probability + _MISLABELLED))[evidence.segments.protein]
-        gradient = rates.chain(surplus.ravel() @ self._amounts).flat()
+        gradient = rates.gradient(surplus.ravel() @ self._amounts).flat()
         return -self._share * float(np.log(probability + _MISLABELLED).sum()), self._share * gradient
 
 
 def _right_topologies(evidence: Evidence, references: Sequence[Topology]) -> Equivalents:
     """As in scoring, only the first known direction counts, and nothing among unknown residues."""
     strip, candidates = evidence.strip, evidence.segments
-    labels, wanted = strip.read(parted(each.labels, each.joints) for each in references)
+    labels, wanted = strip.read(parted_at(each.labels, each.joints) for each in references)
     directed = np.flatnonzero((wanted.kind == HELIX) & (wanted.side != UNKNOWN))
     wanted.side[directed[1:][np.diff(wanted.protein[directed]) == 0]] = UNKNOWN
     unknown = running_total(labels == ord("U"))

@@ -8,14 +8,13 @@ from topper_plugins.consensus.constraints import Constraint, cannot_be_met, dema
 from topper_plugins.consensus.evidential.decision import Decision
 from topper_plugins.consensus.evidential.evidence import Evidence
 from topper_plugins.consensus.evidential.posterior import Posterior
-from topper_plugins.consensus.evidential.reliability import chance, helix_terms, protein_terms
-from topper_plugins.consensus.evidential.strip import HELIX
+from topper_plugins.consensus.evidential.reliability import reliabilities
+from topper_plugins.consensus.evidential.strip import footprint
 from topper_plugins.consensus.evidential.weights import Weights
 from topper_plugins.consensus.results import Consensus
 from topper_plugins.topology import InputError, Protein, Topology
 
 _BATCH_RESIDUES = 400_000
-_OVERHEAD = 50  # residues that a protein costs besides its own
 
 _SIGNAL_STARTS_BY = 30
 _SHORTEST_MATURE_LOOP = 20
@@ -32,7 +31,7 @@ class EvidentialMethod:
     def decide(self, proteins: Sequence[Protein]) -> Iterator[Consensus]:
         """The consensus of each protein, in the same order. It does not depend on the other proteins."""
         for batch in _batches(proteins):
-            yield from self.report(self.decision(batch))
+            yield from self._report(self.decision(batch))
 
     def decision(self, proteins: Sequence[Protein]) -> Decision:
         """The working for one batch. Raises `InputError` if a protein's constraints cannot be met."""
@@ -41,14 +40,11 @@ class EvidentialMethod:
             raise self._blame(broken[0])
         return decision
 
-    def report(self, decision: Decision) -> Iterator[Consensus]:
-        evidence, maps = decision.posterior.evidence, self._weights.reliability
-        strip, helices = evidence.strip, decision.segments.of_kind(HELIX)
-        of_proteins = chance(protein_terms(decision), maps["protein"]).tolist()
-        of_helices = chance(helix_terms(decision), maps["helix"])
-        of_helices[evidence.certainty.demanded_near(helices.start + 1, helices.end - 1)[0]] = 1
-        split = strip.split(helices.protein, of_helices.tolist())
-        sighted = strip.total(evidence.votes.protein, evidence.votes.signal_aware) > 0
+    def _report(self, decision: Decision) -> Iterator[Consensus]:
+        evidence = decision.posterior.evidence
+        strip = evidence.strip
+        of_proteins, of_helices = reliabilities(decision, self._weights.reliability)
+        sees_signals = strip.total(evidence.votes.protein, evidence.votes.signal_aware) > 0
         profiles = decision.posterior.helix_profiles()
         for n, (protein, topology) in enumerate(zip(strip.proteins, decision.topologies, strict=True)):
             notes = []
@@ -56,23 +52,24 @@ class EvidentialMethod:
                 notes.append(
                     f"A beta barrel according to {', '.join(barrel)}; the consensus knows only helices."
                 )
-            if not sighted[n] and _may_be_signal(topology):
+            if not sees_signals[n] and _may_be_signal(topology) and of_helices[n][0] < 1:
                 notes.append(
                     "The first helix may be a signal peptide, which none of the inputs can recognise."
                 )
             if decision.overruled[n]:
                 notes.append("The constraints overrule the topology on which the inputs agree.")
             reliability = 0.0 if barrel else of_proteins[n]
-            yield Consensus(protein, topology, reliability, tuple(split[n]), tuple(notes), profiles[n])
+            yield Consensus(protein, topology, reliability, tuple(of_helices[n]), tuple(notes), profiles[n])
 
     def _attempt(
         self, proteins: Sequence[Protein], constraints: Sequence[Sequence[Constraint]]
     ) -> tuple[Decision, list[Protein]]:
-        """The decision, and the proteins for which even that breaks a constraint."""
+        """The decision, and the proteins for which even that breaks a constraint or leaves no loop."""
         demands = list(map(demanded_labels, proteins, constraints))
         evidence = Evidence(proteins, self._weights.signal_aware, demands)
         decision = Decision(Posterior(evidence, self._weights))
         broken = evidence.certainty.broken_by([topology.labels for topology in decision.topologies])
+        broken |= [topology.n_terminus is None for topology in decision.topologies]
         return decision, list(compress(proteins, broken))
 
     def _blame(self, protein: Protein) -> InputError:
@@ -92,7 +89,7 @@ class EvidentialMethod:
 def _batches(proteins: Sequence[Protein]) -> Iterator[Sequence[Protein]]:
     start = residues = 0
     for end, protein in enumerate(proteins, 1):
-        residues += protein.length + _OVERHEAD
+        residues += footprint(protein)
         if residues >= _BATCH_RESIDUES or end == len(proteins):
             yield proteins[start:end]
             start, residues = end, 0

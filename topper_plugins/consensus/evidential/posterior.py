@@ -10,7 +10,7 @@ from topper_plugins.consensus.evidential.evidence import Evidence
 from topper_plugins.consensus.evidential.lattice import NEVER, Lattice, Scores
 from topper_plugins.consensus.evidential.matching import UNMATCHED, Equivalents, match
 from topper_plugins.consensus.evidential.rates import Parameters, Rates
-from topper_plugins.consensus.evidential.strip import HELIX, INSIDE, OUTSIDE, Floats, Ints, Segments
+from topper_plugins.consensus.evidential.strip import HELIX, INSIDE, OUTSIDE, Flags, Floats, Ints, Segments
 from topper_plugins.consensus.evidential.weights import Weights
 
 _NUDGES = (0.0, 1.0, 2.0)
@@ -35,12 +35,12 @@ class Posterior:
         self.presence: Floats = np.add(*usage.anywhere)
         self.opening = usage.first
 
-    def probability(self, topologies: Segments) -> Floats:
-        """For each protein, the summed probability of the topologies that count as the same as its one."""
-        return np.exp(np.clip(self._log_part(topologies) - self.log_total, -700, 0))
-
-    def _log_part(self, topologies: Segments) -> Floats:
-        return Equivalents(self.evidence, topologies).log_total(self.scores)
+    def probability(self, topologies: Segments, barred: Flags | bool = False) -> Floats:
+        """For each protein, the summed probability of the topologies that count as the same as its one,
+        and have none of the `barred` candidates."""
+        scores = evolve(self.scores, anywhere=self.scores.anywhere + NEVER * barred)
+        log_part = Equivalents(self.evidence, topologies).log_total(scores)
+        return np.exp(np.clip(log_part - self.log_total, -700, 0))
 
     def helix_profiles(self) -> list[bytes]:
         """For each protein and residue, the probability that the core of a helix covers it, in percent."""
@@ -104,7 +104,8 @@ class Posterior:
     def most_probable(self) -> Segments:
         """The candidates of the contender whose equivalents have the largest probability together."""
         contenders = list(self.contenders())
-        winner = np.argmax([self._log_part(with_rims(each)) for each in contenders], axis=0)
+        totals = [Equivalents(self.evidence, with_rims(each)).log_total(self.scores) for each in contenders]
+        winner = np.argmax(totals, axis=0)
         return Segments.merged(each[winner[each.protein] == n] for n, each in enumerate(contenders))
 
 

@@ -56,17 +56,17 @@ class Rates:
         self.strength: Floats = np.exp(parameters.log_strengths)[:, votes.predictor]
         self.strength[SIGNALS] *= votes.signal_aware
         self.total: Floats = np.maximum(self._by_protein(self.strength), 1e-9)
-        self._blind = ~evidence.sequences.known
-        factor = np.exp(gain + without_sequence * self._blind - self._redundancy * np.log(self.total))
+        self._no_sequence = ~evidence.sequences.known
+        factor = np.exp(gain + without_sequence * self._no_sequence - self._redundancy * np.log(self.total))
         self._of_votes = self.strength * factor[:, votes.protein]
         self.all: Floats = np.concatenate([parameters.cues, self._of_votes.ravel()])
 
-    def chain(self, slope: Floats) -> Parameters:
+    def gradient(self, slope: Floats) -> Parameters:
         """Turn the derivatives of a function by `all` into its derivatives by the parameters."""
         votes = self._evidence.votes
         by_log_rate = slope[len(CUES) :].reshape(self._of_votes.shape) * self._of_votes
         by_log_factor = self._by_protein(by_log_rate)
-        pooling = [by_log_factor, by_log_factor * self._blind, -by_log_factor * np.log(self.total)]
+        pooling = [by_log_factor, by_log_factor * self._no_sequence, -by_log_factor * np.log(self.total)]
         by_vote = (
             by_log_rate - self.strength * (self._redundancy * by_log_factor / self.total)[:, votes.protein]
         )

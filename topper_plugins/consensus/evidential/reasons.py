@@ -1,9 +1,10 @@
 """Why one protein gets its topology: who speaks for and against each part, and what came second."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from attrs import evolve
 
 from topper_plugins.consensus.evidential.decision import Decision
 from topper_plugins.consensus.evidential.evidence import (
@@ -23,24 +24,64 @@ from topper_plugins.consensus.questions import PRIOR, SEQUENCE, Question, Reason
 from topper_plugins.topology import Topology, score
 
 _CHANGES_TRIED = 4
-_FORCE = 100.0
+_FORCE = 100.0  # a weight that puts a candidate into the best topology
+_RULED_OUT = 1e-20
 
 
 def reasons(decision: Decision) -> Reasons:
     """The reasons for a decision about one protein."""
-    posterior = decision.posterior
-    segments = decision.segments
-    rejected = _rejected(decision)
+    answer, certainty = decision.segments, decision.posterior.evidence.certainty
+    demanded = np.where(answer.kind == SIGNAL, len(certainty.signals) > 0, certainty.demands_helix(answer))
+    accepted = [
+        evolve(question, why=_why_accepted(question, decision, is_demanded))
+        for question, is_demanded in zip(_presence(decision, answer), demanded, strict=True)
+    ]
+    rejected = [
+        evolve(question, why=_why_rejected(question, decision, accepted))
+        for question in _presence(decision, _rejected(decision))
+    ]
     runner_up, its_probability = max(_alternatives(decision), key=lambda pair: pair[1], default=(None, 0.0))
     return Reasons(
-        accepted=_presence(decision, segments),
-        rejected=_presence(decision, rejected),
-        orientation=_orientation(decision) if len(segments) and segments.kind[0] == HELIX else None,
-        probability=float(posterior.probability(segments)[0]),
+        accepted=tuple(accepted),
+        rejected=tuple(rejected),
+        orientation=_orientation(decision) if len(answer) and answer.kind[0] == HELIX else None,
+        probability=float(decision.posterior.probability(answer)[0]),
         runner_up=runner_up,
         runner_up_probability=its_probability,
         agreed=bool(decision.agreed[0]),
     )
+
+
+def _why_accepted(question: Question, decision: Decision, demanded: bool = False) -> str:
+    """Nothing needs saying when the question's own evidence favours it."""
+    if demanded:
+        return "The constraints demand it."
+    if sum(question.weights.values()) > 0:
+        return ""
+    if decision.agreed[0]:
+        return "All votes agree on it."
+    return f"The topologies without it fit {_the_rest(decision)} worse."
+
+
+def _why_rejected(question: Question, decision: Decision, accepted: Sequence[Question]) -> str:
+    first, last = question.span or (1, 0)
+    labels = " " * (first - 1) + ("M" if question.subject == "helix" else "S") * (last - first + 1)
+    if question.probability < _RULED_OUT and decision.posterior.evidence.certainty.broken_by([labels])[0]:
+        return "The constraints rule it out."
+    if rivals := [
+        each.title for each in accepted if each.span and each.span[0] <= last and first <= each.span[1]
+    ]:
+        return f"It competes for room with {' and '.join(rivals)}."
+    if not question.weights:
+        return "It is no candidate, being too short or too close to a terminus."
+    if sum(question.weights.values()) <= 0:
+        return "More speaks against it than for it."
+    return f"The topologies with it fit {_the_rest(decision)} worse."
+
+
+def _the_rest(decision: Decision) -> str:
+    constrained = decision.posterior.evidence.certainty.constrained[0]
+    return f"{'the constraints or ' * bool(constrained)}the evidence on the sides and the other helices"
 
 
 def _presence(decision: Decision, segments: Segments) -> tuple[Question, ...]:
@@ -69,9 +110,10 @@ def _orientation(decision: Decision) -> Question:
             weights[source] += float(values @ sign[part])
     probability = posterior.opening[helices.side[0], posterior.evidence.segments.kind == HELIX].sum()
     subject = f"N-terminus {'inside' if helices.side[0] == INSIDE else 'outside'}"
-    return Question(
+    question = Question(
         subject, None, {name: w for name, w in weights.items() if w}, min(float(probability), 1.0)
     )
+    return evolve(question, why=_why_accepted(question, decision))
 
 
 def _by_source(decision: Decision, claim: int, candidates: Ints) -> dict[str, Floats]:
@@ -109,10 +151,23 @@ def _alternatives(decision: Decision) -> Iterator[tuple[Topology, float]]:
         outsiders[likeliest] = -1
         outsiders[match(evidence.segments, with_rims(evidence.segments[likeliest])) != UNMATCHED] = -1
     for cores in [*posterior.contenders(), *map(posterior.most_plausible, nudges)]:
-        segments = decision.with_ends(cores[cores.kind != SOLUBLE])
+        segments = decision.whole_helices(cores[cores.kind != SOLUBLE])
         [topology] = evidence.strip.write(segments, cores.side[:1])
         if (
             not score(topology, decision.topologies[0]).right
             and not evidence.certainty.broken_by([topology.labels])[0]
         ):
-            yield topology, float(posterior.probability(segments)[0])
+            yield topology, _probability_apart(decision, segments)
+
+
+def _probability_apart(decision: Decision, other: Segments) -> float:
+    """The probability of another topology, less that of the chains that count as the answer too.
+
+    There are such chains when the two differ only by a shifted helix.
+    """
+    posterior, answer = decision.posterior, decision.segments
+    probability = posterior.probability(other)[0]
+    if np.array_equal(other.side, answer.side):
+        candidates = posterior.evidence.segments
+        probability -= posterior.probability(other, match(candidates, other) != match(candidates, answer))[0]
+    return max(float(probability), 0.0)

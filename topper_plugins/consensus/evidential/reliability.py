@@ -12,14 +12,26 @@ from topper_plugins.consensus.evidential.decision import Decision
 from topper_plugins.consensus.evidential.evidence import HELICES
 from topper_plugins.consensus.evidential.strip import HELIX, Floats, Ints
 from topper_plugins.topology import Topology
-from topper_plugins.topology.scoring import is_scored, score
+from topper_plugins.topology.scoring import MIN_OVERLAP, is_scored, score
 
 Terms = dict[str, Floats]
 
 _SMALL = 0.01
 
 
-def protein_terms(decision: Decision) -> Terms:
+def reliabilities(
+    decision: Decision, coefficients: Mapping[str, Mapping[str, float]]
+) -> tuple[list[float], list[Sequence[float]]]:
+    """For each protein, the chance that it is right, and that each of its helices is."""
+    evidence, helices = decision.posterior.evidence, decision.segments.of_kind(HELIX)
+    of_helices = _chance(_helix_terms(decision), coefficients["helix"])
+    of_helices[evidence.certainty.demands_helix(helices, MIN_OVERLAP)] = 1
+    of_proteins = _chance(_protein_terms(decision), coefficients["protein"])
+    np.minimum.at(of_proteins, helices.protein, of_helices)  # a topology is right only if every helix is
+    return of_proteins.tolist(), evidence.strip.split(helices.protein, of_helices.tolist())
+
+
+def _protein_terms(decision: Decision) -> Terms:
     posterior, strip = decision.posterior, decision.posterior.evidence.strip
     helices = strip.total(decision.segments.of_kind(HELIX).protein)
     agreed = decision.agreed * np.log(np.maximum(posterior.evidence.votes.count, 1))
@@ -31,7 +43,7 @@ def protein_terms(decision: Decision) -> Terms:
     }
 
 
-def helix_terms(decision: Decision) -> Terms:
+def _helix_terms(decision: Decision) -> Terms:
     helices = decision.segments.of_kind(HELIX)
     [probability] = decision.posterior.mean_over(helices)
     backing = np.minimum(decision.backing(helices)[0], 1)
@@ -47,7 +59,7 @@ def _common_terms(decision: Decision, protein: Ints, probability: Floats) -> Ter
     }
 
 
-def chance(terms: Terms, coefficients: Mapping[str, float]) -> Floats:
+def _chance(terms: Terms, coefficients: Mapping[str, float]) -> Floats:
     log_odds = np.sum([terms[name] * coefficient for name, coefficient in coefficients.items()], axis=0)
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
@@ -57,10 +69,11 @@ def outcomes(decision: Decision, references: Sequence[Topology]) -> dict[str, tu
     scores = list(map(score, decision.topologies, references))
     scored, right = [], []
     for topology, reference, result in zip(decision.topologies, references, scores, strict=True):
+        matched = dict(result.matches)
         scored += [is_scored(helix, reference) for helix in topology.helices]
-        right += [helix in dict(result.matches) for helix in topology.helices if is_scored(helix, reference)]
-    helices = {name: values[np.array(scored, bool)] for name, values in helix_terms(decision).items()}
+        right += [helix in matched for helix in topology.helices if is_scored(helix, reference)]
+    helices = {name: values[np.array(scored, bool)] for name, values in _helix_terms(decision).items()}
     return {
-        "protein": (protein_terms(decision), [result.right for result in scores]),
+        "protein": (_protein_terms(decision), [result.right for result in scores]),
         "helix": (helices, right),
     }

@@ -60,6 +60,11 @@ class Segments:
     def centre(self) -> Floats:
         return (self.start + self.end - 1) / 2
 
+    @property
+    def middle(self) -> Ints:
+        """The residue at the centre, or just before it."""
+        return (self.start + self.end - 1) // 2
+
     def of_kind(self, kind: int) -> Self:
         return self[self.kind == kind]
 
@@ -145,6 +150,11 @@ class Strip:
         return labels, Segments.merged([signals, helices])
 
 
+def footprint(protein: Protein) -> int:
+    """About how many positions a protein takes on a strip. Memory and time are proportional to this."""
+    return protein.length + _GAP
+
+
 def runs(flags: Flags) -> tuple[Ints, Ints]:
     """The start and the end of each run of true flags, none of which is first or last."""
     edges = np.flatnonzero(flags[1:] != flags[:-1]) + 1
@@ -163,7 +173,7 @@ def running_total(values: Flags | Ints) -> Ints:
     return total
 
 
-def parted(labels: str, joints: Iterable[int]) -> str:
+def parted_at(labels: str, joints: Iterable[int]) -> str:
     """The labels, with an unknown residue between helices that touch."""
     for joint in joints:
         labels = f"{labels[: joint - 2]}U{labels[joint - 1 :]}"

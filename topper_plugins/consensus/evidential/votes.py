@@ -13,7 +13,7 @@ from topper_plugins.consensus.evidential.strip import (
     Letters,
     Segments,
     Strip,
-    parted,
+    parted_at,
     running_total,
 )
 from topper_plugins.topology.scoring import MIN_OVERLAP
@@ -50,7 +50,7 @@ class Votes:
     def __init__(self, strip: Strip, signal_aware: Container[str]) -> None:
         self._strip = strip
         cast = [
-            [(name, parted(stated_labels(vote), vote.joints)) for name, vote in protein.votes.items()]
+            [(name, parted_at(stated_labels(vote), vote.joints)) for name, vote in protein.votes.items()]
             for protein in strip.proteins
         ]
         flat = [pair for pairs in cast for pair in pairs]
@@ -98,10 +98,13 @@ class Votes:
 def is_possible(labels: str) -> bool:
     """Whether the side changes at every helix and nowhere else. Only a soluble protein may leave it open.
 
-    >>> [is_possible(labels) for labels in ["SSooMMii", "MMii", "iiMMii", "iioo", "SSii", "MM"]]
+    Unknown residues at either end contradict nothing.
+
+    >>> [is_possible(labels) for labels in ["SSooMMii", "UUMMii", "iiMMii", "iioo", "SSii", "MM"]]
     [True, True, False, False, False, False]
     """
-    return labels[0] == "." or (("i" in labels or "o" in labels) and bool(_POSSIBLE.fullmatch(labels)))
+    has_side = "i" in labels or "o" in labels
+    return labels[0] == "." or (has_side and bool(_POSSIBLE.fullmatch(labels.strip("U"))))
 
 
 def _alike(ours: Segments, theirs: Segments) -> Flags:
