@@ -24,6 +24,7 @@ def test_a_server_named_as_such_keeps_its_members(files):
         ("octopus/reference_proteome.top", ["octopus", "pro"]),
         ("octopus/reference.top", ["pro"]),
         ("topcons2.top", ["pro"]),
+        ("philius/topcons2-set.top", ["philius", "pro"]),
     ],
 )
 def test_a_word_in_a_name_neither_loses_a_vote_nor_adds_one(files, path, votes):
@@ -140,6 +141,7 @@ def test_the_output_can_replace_an_earlier_one_in_an_input_folder(files, topper,
     "spelling",
     [
         "<Region loc='M' to='31' n='1'\n from='11'></Region>",
+        '<Region from="11" to="31" loc="M"><Score/></Region>',
         '<!-- Region --><Region from="11" to="31" loc="M" />',
     ],
 )

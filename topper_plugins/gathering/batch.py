@@ -53,7 +53,8 @@ def gather(inputs: Inputs, rivals: Iterable[Record] = (), **options: Unpack[Read
     _note_gaps(reading, groups, proteins)
     if not proteins:
         found = ", ".join(sorted({record.predictor for record in reading.records}))
-        raise InputError(f"Nothing votes: the predictions ({found}) failed or are not a predictor's own.")
+        problem = f"Nothing votes: the predictions ({found}) failed or are not a predictor's own."
+        raise InputError(f"{problem} `topper read` lists them, and NAME=PATH names a file's predictor.")
 
     files: dict[Path, set[str]] = defaultdict(set)
     for record in reading.records:
@@ -116,7 +117,7 @@ def _protein(name: str, records: list[Record]) -> Protein:
         ):
             raise record.error(
                 f"{record.predictor} gives {name} a different topology here than at {first.place}. "
-                "Remove one, or give the two runs different names with NAME=PATH."
+                "Remove one or, if each file is one predictor's, give them different names with NAME=PATH."
             )
     votes = {predictor: record.topology for predictor, record in voters.items() if record.topology}
     open_ended = bool(standard and standard.open_ended)

@@ -36,9 +36,8 @@ _SPELLINGS = {name.replace("-", ""): name for name in KNOWN + NEVER_VOTE} | {
     "scampi2seq": "scampi-seq",
     "scampi2msa": "scampi-msa",
     "tmhmm2": "tmhmm",
-    "topcons1": "topcons",
-    "topcons2": "topcons",
 }
+_WHOLE_NAMES = {"topcons1": "topcons", "topcons2": "topcons"}  # among other words, these name data sets
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -49,7 +48,11 @@ def canonical(name: str) -> str:
     >>> canonical("PRODIV_TMHMM"), canonical("ScampiMsa"), canonical("Mine")
     ('prodiv', 'scampi-msa', 'Mine')
     """
-    return _SPELLINGS.get(re.sub("[-_ ]", "", name).lower(), name)
+    return _spelt(name) or _WHOLE_NAMES.get(name.lower(), name)
+
+
+def _spelt(name: str) -> str | None:
+    return _SPELLINGS.get(re.sub("[-_ ]", "", name).lower())
 
 
 @lru_cache(maxsize=1024)
@@ -64,7 +67,7 @@ def split_off_predictor(text: str) -> tuple[str | None, str]:
     found = [
         (name in KNOWN, end - start, name, start, end)
         for start, end in stretches
-        if (name := canonical(text[start:end])) in KNOWN + NEVER_VOTE
+        if (name := _spelt(text[start:end]))
     ]
     if not found:
         return None, text

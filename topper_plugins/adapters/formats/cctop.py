@@ -46,9 +46,10 @@ def read(source: Source) -> Iterator[Prediction]:
         if length not in (str(len(sequence)), str(len(sequence.removesuffix("*")))):
             raise item.source.error(f"The sequence has {len(sequence)} residues, not {length}. Correct it.")
         is_soluble = item.node.get("transmembrane") == "no"
-        consensus = item.node.findtext("Topology")
-        members = [(node.get("name"), node.text) for node in item.node.iterfind("Predictions/Prediction")]
-        for name, regions in [("cctop", consensus), *members]:
+        consensus = item.node.find("Topology")
+        members = [(node.get("name"), node) for node in item.node.iterfind("Predictions/Prediction")]
+        for name, node in [("cctop", consensus), *members]:
+            regions = None if node is None else "".join(node.itertext()) if len(node) else node.text
             try:
                 segments = list(map(segment, (regions or "").split("Region")[1:]))
             except ValueError as error:
