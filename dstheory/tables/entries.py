@@ -12,25 +12,22 @@ from dstheory.errors import EvidenceError
 from dstheory.frame import Subset
 from dstheory.numbers import Value
 from dstheory.tables.arithmetic import read_cell
-from dstheory.tables.grid import CLAIMED, Cell, Row, TableError, is_corner
+from dstheory.tables.grid import Cell, Row, TableError, is_corner
+from dstheory.tables.roles import (
+    BLANK,
+    CONFLICT,
+    QUANTITIES,
+    REMARKS,
+    claimed_in,
+    named_like_results,
+    unmarked_claims,
+)
 from dstheory.tables.sets import Notation, labels_in
 from dstheory.verification.printed import Printed, finest, is_symbolic, short_text
 from dstheory.verification.rounded_inputs import room
 from dstheory.verification.worksheet import Claim, Source, Worksheet, held
 
-QUANTITIES = {
-    "bel": "Bel",
-    "belief": "Bel",
-    "pl": "Pl",
-    "plausibility": "Pl",
-    "betp": "BetP",
-    "pignistic": "BetP",
-}
-
-_REMARKS = re.compile(r"notes?|comments?|remarks?|total|sum|.*\(decimal\)", re.IGNORECASE)
 _OF_A_SET = re.compile(r"(m|bel|pl|betp) ?\((.*)\)", re.IGNORECASE)
-_CONFLICT = re.compile(r"k|κ|conflict|conflict \(?k\)?|k \(conflict\)", re.IGNORECASE)
-_BLANK = {"", "-", "\N{EN DASH}", "—"}
 
 
 def worksheet_of(grid: Sequence[Row], labels: list[str] | None, rescale: bool) -> Worksheet:
@@ -58,11 +55,11 @@ class _Table:
     def __init__(self, grid: Sequence[Row], labels: list[str] | None) -> None:
         self._header = grid[0]
         columns = enumerate(zip(*grid, strict=True))
-        self._claimed = {at: quantity for at, column in columns if at and (quantity := _claimed_in(column))}
+        self._claimed = {at: quantity for at, column in columns if at and (quantity := claimed_in(column))}
         self._sources = [
             at
             for at, cell in enumerate(grid[0])
-            if at and at not in self._claimed and not _REMARKS.fullmatch(cell.text)
+            if at and at not in self._claimed and not REMARKS.fullmatch(cell.text)
         ]
         if not self._sources:
             raise TableError("The table has no source. Add a column of masses for each.", grid[0][0].line)
@@ -78,7 +75,7 @@ class _Table:
     def _is_total(self, row: Row) -> bool:
         if row[0].text.lower().rstrip(":") not in ("total", "sum", "∑"):
             return False
-        sums = [self._value(row, at).value for at in self._sources if row[at].text not in _BLANK]
+        sums = [self._value(row, at).value for at in self._sources if row[at].text not in BLANK]
         return all(not is_symbolic(total) and total > Fraction(9, 10) for total in sums)
 
     def _entry(self, row: Row) -> _Entry:
@@ -93,13 +90,13 @@ class _Table:
     def _settled(self, entry: _Entry, known: set[str]) -> _Entry:
         """An entry, once the other rows have shown whether its text is a label, K or a stray remark."""
         text, line = entry.cells[0]
-        has_masses = any(entry.cells[at].text not in _BLANK for at in self._sources)
-        has_claims = any(entry.cells[at].text not in _BLANK for at in self._claimed)
+        has_masses = any(entry.cells[at].text not in BLANK for at in self._sources)
+        has_claims = any(entry.cells[at].text not in BLANK for at in self._claimed)
         if entry.quantity and has_masses:
             raise TableError(f"{text} can only be claimed. Leave its sources' cells empty.", line)
         if has_masses or (known.issuperset(entry.labels) and len(entry.labels) == 1):
             return entry
-        if has_claims and _CONFLICT.fullmatch(text):
+        if has_claims and CONFLICT.fullmatch(text):
             return _Entry("K", [], entry.cells)
         if re.fullmatch(r"1 ?[-−] ?k|1/\(1 ?[-−] ?k\)", text, re.IGNORECASE):
             raise TableError(f"{text} cannot be claimed. Claim the conflict itself, in a row K.", line)
@@ -129,13 +126,14 @@ class _Table:
 
     def _column(self, column: int) -> Iterator[tuple[_Entry, int, Printed]]:
         for entry, mask in zip(self._entries, self._masks, strict=True):
-            if entry.cells[column].text not in _BLANK:
+            if entry.cells[column].text not in BLANK:
                 yield entry, mask, self._value(entry.cells, column)
 
     def worksheet(self, rescale: bool) -> Worksheet:
         if not is_corner(self._header[0]) and len(self._sources) > 1 and self._only_rows_add_up():
             problem = "The rows add up to 1, but the columns do not. If each row is a source,"
             raise TableError(f"{problem} write 'source' in the top left cell.", self._header[0].line)
+        assumed = self._assumed_claims(rescale)
         sources = tuple(self._source(column, rescale) for column in self._sources)
         claims = [claim for column in self._claimed for claim in held(self._claims(column))]
         rescaled = [
@@ -143,11 +141,28 @@ class _Table:
             for source in sources
             if (total := _total(source.cells.values())) != 1
         ]
-        return Worksheet(sources, tuple(dict.fromkeys(claims)), (*self._notation.notes, *rescaled))
+        return Worksheet(sources, tuple(dict.fromkeys(claims)), (*self._notation.notes, *assumed, *rescaled))
+
+    def _assumed_claims(self, rescale: bool) -> list[str]:
+        """Refuse a column that could be a source or a claim. Note those that only their sum makes claims."""
+        names = [cell.text for cell in self._header]
+        doubtful = named_like_results([names[at] for at in self._sources])
+        unmarked = unmarked_claims(names, self._claimed)
+        for at in unmarked:
+            total = _total(value for entry, _, value in self._column(at) if not entry.quantity)
+            if total != 0 and (rescale or is_symbolic(total) or abs(total - 1) < Fraction(1, 50)):
+                doubtful.append(names[at])
+        if doubtful:
+            name = doubtful[0]
+            problem = f"{name} could be a source or a claimed result."
+            raise TableError(f"{problem} Call it 'source {name}' or 'claimed {name}'.", self._header[0].line)
+        return [
+            f"{names[at]} does not add up to 1, so it is read as a claim, not a source." for at in unmarked
+        ]
 
     def _only_rows_add_up(self) -> bool:
         def add_up(cells: Iterable[tuple[Row, int]]) -> bool:
-            return bool(_total(self._value(row, at) for row, at in cells if row[at].text not in _BLANK) == 1)
+            return bool(_total(self._value(row, at) for row, at in cells if row[at].text not in BLANK) == 1)
 
         rows = [entry.cells for entry in self._entries]
         return all(add_up((row, at) for at in self._sources) for row in rows) and not all(
@@ -180,17 +195,6 @@ def _footer(grid: Sequence[Row]) -> float:
     last = max((row[0].line for row in grid if any(cell.text for cell in row[1:])), default=0)
     gaps = [below for above, below in pairwise(row[0].line for row in grid[1:]) if below > above + 1]
     return gaps[0] if gaps and gaps[0] > last else math.inf
-
-
-def _claimed_in(column: Sequence[Cell]) -> str | None:
-    """The quantity that a column claims, or None for a source."""
-    text = column[0].text.lower().replace("%", "").replace("()", "").strip()
-    claimed = CLAIMED.fullmatch(text)
-    values = {cell.text for cell in column[1:]} - _BLANK
-    if _REMARKS.fullmatch(text) or (text == "k" and len(values) > 1):  # there is but one conflict
-        return None
-    name = (claimed[1] or "").strip(" _-:()") if claimed else text
-    return "K" if _CONFLICT.fullmatch(name) else QUANTITIES.get(name, "m" if claimed else None)
 
 
 def _total(cells: Iterable[Printed]) -> Value:

@@ -196,3 +196,21 @@ def test_any_text_is_read_or_refused_clearly(text, start):
     else:
         message = "table" if sheet.sources else ""
     assert message.startswith("table")
+
+
+@pytest.mark.parametrize("name", ["PL", "Bel", "K", "Dempster", "Yager's rule", "PCR6", "m12", "m_{1,2}"])
+def test_a_column_that_could_be_a_source_or_a_result_must_say_which(name):
+    table = "set;m1;m2;{}\na;0.6;0.3;0.5\nb;0.4;0.7;0.5"
+    with pytest.raises(EvidenceError, match=r"table:1: .* could be a source or a claimed result"):
+        parse_table(table.format(name))
+    assert len(parse_table(table.format(f"source {name}")).sources) == 3
+    assert parse_table(table.format(f"claimed {name}")).names == ("m1", "m2")
+
+
+def test_a_column_whose_role_is_plain_needs_no_word():
+    twelve = [f"m{number}" for number in range(1, 13)]
+    assert parse_table(f"set,{','.join(twelve)}\na{',1' * 12}").names == tuple(twelve)
+    assert parse_table("set,Zhang,Li\na,1,1").names == ("Zhang", "Li")
+    assert len(parse_table("set,m1,claimed,Pl\na,0.5,0.5,0.5\nb,0.5,0.5,0.5").claims) == 4
+    assert parse_table("set,mass,Bel,Pl,BetP\na,1,1,1,1").names == ("mass",)
+    assert "Pl does not add up to 1" in parse_table("set,m1,Pl\na,0.5,1\na|b,0.5,1").notes[0]
