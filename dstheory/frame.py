@@ -16,6 +16,7 @@ Key: TypeAlias = Any
 
 MAX_SUBSETS = 2**20
 
+_IMMUTABLE = "A frame cannot be changed. Make a new one."
 _BITS_OF_BYTE = [[position for position in range(8) if octet >> position & 1] for octet in range(256)]
 _BITS_OF_SECOND_BYTE = [[8 + position for position in positions] for positions in _BITS_OF_BYTE]
 
@@ -119,6 +120,14 @@ class Labels:
         """Whether two frames are equal but for order. A subclass with its own `==` must be equal."""
         is_plain = type(self).__eq__ is type(other).__eq__ is Labels.__eq__
         return self == other or (is_plain and self._bit_of.keys() == other._bit_of.keys())
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, name):
+            raise AttributeError(_IMMUTABLE)
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(_IMMUTABLE)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -65,6 +65,14 @@ def unsummed(form: Form, frame: Labels, numbers: Numbers, table: Table, whole: W
     return masses + Table({0: whole - table.get(full)})
 
 
+def amplification(form: Form, frame: Labels, numbers: Numbers, table: Table, whole: Weight) -> Table:
+    """For each mass, the size of all the values that `unsummed` adds and subtracts to find it."""
+    if form == "pl":  # a plausibility is rounded as 1 - Bel is, however small it may be
+        table = table.map(lambda weight: weight * 0 + whole)
+    sizes = summed("q" if form == "q" else "b", frame, numbers, table)
+    return sizes.replaced(0, whole) if form == "bel" else sizes
+
+
 def inverse_weights(
     form: Form, frame: Labels, numbers: Numbers, tables: Sequence[Table]
 ) -> tuple[Numbers, Lattice, list[Table]]:

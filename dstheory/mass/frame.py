@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping
-from itertools import accumulate
 from typing import Any
 
 from dstheory.errors import EvidenceError, Requirement
@@ -12,9 +11,9 @@ from dstheory.frame import Key, Label, Labels
 from dstheory.mass import forms
 from dstheory.mass.forms import Form
 from dstheory.mass.function import Mass
-from dstheory.mass.operations import read_share
+from dstheory.mass.operations import nested, read_share
 from dstheory.numbers import EXACT, Numbers, Table, Value, Weight, read, read_masses
-from dstheory.numbers.reading import check_total
+from dstheory.numbers.reading import check_total, rounding_of
 
 _NOT_A_MASS = Requirement("The values give a negative mass, so they are not a belief function.", strict=False)
 
@@ -68,19 +67,20 @@ class Frame(Labels):
                     raise EvidenceError(f"The {form} of {self.subset(mask)} is missing. Give every subset.")
         numbers, parts, whole = read(list(by_mask.values()))
         table = Table(dict(zip(by_mask, parts, strict=True)))
-        # Floats with more than 15 digits were computed, so differences as small as their rounding are 0.
-        is_noisy = any(isinstance(x, float) and float(f"{x:.15g}") != x for x in by_mask.values())
-        noise = (whole << len(self)) // 10**16 if is_noisy and numbers is EXACT else 0
-        return self._from_form(form, numbers, table, whole, open_world, noise=noise)
+        return self._from_form(form, numbers, table, whole, open_world, rounding_of(by_mask.values()))
 
     def from_array(
         self, array: Any, form: Form = "m", *, open_world: bool = False, rescale: bool = False
     ) -> Mass:
         """Array masses from floats with the shape (..., 2**n). Bit k of the last index is label k."""
+        import numpy as np
+
         from dstheory.numbers.array_reading import read_dense
 
         forms.check_form(form)
-        return self._from_form(form, *read_dense(array, len(self)), 1, open_world, rescale=rescale)
+        numbers, table = read_dense(array, len(self))
+        rounding = rounding_of([np.asarray(array)])
+        return self._from_form(form, numbers, table, 1, open_world, rounding, rescale=rescale)
 
     def vacuous(self) -> Mass:
         """Total ignorance: all the mass on the whole frame."""
@@ -112,7 +112,7 @@ class Frame(Labels):
         top = numbers.largest([numbers.quotient(part, whole) for part in [0, *parts]])
         excess, scale = numbers.split(top - numbers.quotient(1))
         numbers.require_each(table, whole, in_range).require(-excess * excess, scale * scale, in_range)
-        return Mass(self, numbers, numbers.itemwise(_nested, table))
+        return Mass(self, numbers, nested(numbers, table))
 
     def _by_mask(self, values: Mapping[Key, Value]) -> dict[int, Value]:
         if not hasattr(values, "items"):
@@ -139,28 +139,21 @@ class Frame(Labels):
         table: Table,
         whole: Weight,
         open_world: bool,
+        rounding: float,
         rescale: bool = False,
-        noise: int = 0,
     ) -> Mass:
         if form in forms.NEEDS_MASS_ON:
-            numbers, table = forms.from_weights(form, self, numbers, table, whole)
-            whole, noise = table.total(), 0
+            numbers, masses = forms.from_weights(form, self, numbers, table, whole)
+            whole = masses.total()
         else:
-            table = forms.unsummed(form, self, numbers, table, whole)
-        if noise:
-            table = table.map(lambda weight: weight * (abs(weight) > noise)).pruned()
-            rescale = abs(table.total() - whole) <= noise * len(table)
-        numbers = numbers.require_each(table, whole, _NOT_A_MASS)
-        return self._checked(check_total(numbers, table.total(), whole, rescale=rescale), table, open_world)
+            masses = forms.unsummed(form, self, numbers, table, whole)
+            if rounding and form != "m":
+                sizes = forms.amplification(form, self, numbers, table, whole)
+                masses, whole = numbers.denoised(masses, whole, sizes, rounding)
+        numbers = numbers.require_each(masses, whole, _NOT_A_MASS)
+        return self._checked(check_total(numbers, masses.total(), whole, rescale=rescale), masses, open_world)
 
     def _checked(self, numbers: Numbers, table: Table, open_world: bool = False) -> Mass:
         if not open_world and table.get(0):
             raise EvidenceError("The empty set has mass. Remove it, or pass open_world=True.")
         return Mass(self, numbers, table)
-
-
-def _nested(possibilities: Table) -> Table:
-    ranked = sorted(possibilities.cells.items(), key=lambda entry: entry[1], reverse=True)
-    levels = [level for _, level in ranked] + [0]
-    nested = accumulate((mask for mask, _ in ranked), operator.or_)
-    return Table.summing(zip(nested, map(operator.sub, levels, levels[1:]), strict=True))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial, reduce
+from functools import reduce
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -93,7 +93,7 @@ class Mass(Belief):
             raise EvidenceError(f"Cannot summarise to {k} focal sets. Keep at least one.")
         if len(self) <= k:
             return self
-        return Mass(self._frame, self._numbers, self._numbers.itemwise(partial(summarised, k), self._table))
+        return Mass(self._frame, self._numbers, summarised(self._numbers, self._table, k))
 
     def map_masks(self, frame: Frame, target: Callable[[int], int]) -> Mass:
         """Move each mass to the set of `frame` whose bit mask `target` gives for its own."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import heapq
 import operator
 from collections.abc import Mapping
 from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 from dstheory.errors import EvidenceError, Requirement, check_size
@@ -71,13 +71,21 @@ def _inseparable(given: int, table: Table) -> list[int]:
     return groups
 
 
-def summarised(k: int, table: Table) -> Table:
-    if len(table) <= k:
-        return table
-    cut = heapq.nlargest(k, table.cells.values())[-1]
-    kept = Table({mask: weight for mask, weight in table.cells.items() if weight > cut})
-    union = reduce(operator.or_, table.cells.keys() - kept.cells.keys())
-    return kept + Table({union: table.total() - kept.total()})
+def summarised(numbers: Numbers, table: Table, k: int) -> Table:
+    """For a table of more than k sets, of which an item of an array may use fewer."""
+    masks, weights = numbers.ranked(table)
+    cut = weights[k - 1] * (weights[k] > 0)
+    merges = [numbers.at_least(cut, weight) & (weight > 0) for weight in weights]
+    union = reduce(operator.or_, map(operator.mul, masks, merges))
+    moved = list(map(operator.mul, weights, merges))
+    return numbers.unranked([*masks[:k], union], [*map(operator.sub, weights[:k], moved), sum(moved)])
+
+
+def nested(numbers: Numbers, possibilities: Table) -> Table:
+    """The consonant table: each label joins those that are more possible, until the next one's level."""
+    labels, levels = numbers.ranked(possibilities)
+    drops = list(map(operator.sub, levels, [*levels[1:], 0]))
+    return numbers.unranked(list(accumulate(labels, operator.or_)), drops)
 
 
 def substituted(numbers: Numbers, table: Table, values: Mapping[Any, Value]) -> tuple[Numbers, Table]:

@@ -7,6 +7,9 @@ from dstheory.mass.scales import check_closed_world
 from dstheory.measures.flattest import flattest
 from dstheory.numbers import Numbers, Table, Value
 
+SUBSETS_PER_FOCAL_SET = 32
+"""Up to this, trying every subset for all items at once is quicker than a flow for each item."""
+
 
 def nonspecificity(mass: Mass) -> Value:
     """Σ m(A) log2 |A|: 0 for a probability, and log2 of the size of the frame for total ignorance.
@@ -39,6 +42,10 @@ def aggregate_uncertainty(mass: Mass) -> Value:
     Reference: Harmanec and Klir (1994), International Journal of General Systems 22.
     """
     numbers, table = _closed(mass, "Aggregate uncertainty")
+    if mass.kind == "array" and 1 << len(mass.frame) <= SUBSETS_PER_FOCAL_SET * len(table):
+        from dstheory.measures.peeling import peeled
+
+        return numbers.entropy(peeled(mass.to_array("bel")))
     return numbers.entropy(numbers.itemwise(flattest, table))
 
 

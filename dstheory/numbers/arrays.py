@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -16,8 +16,9 @@ from dstheory.numbers.dense import Dense
 from dstheory.numbers.floats import NOISE, Array, Floats
 from dstheory.numbers.kind import MIXED_KINDS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.lattice import Lattice
+from dstheory.numbers.merging import distinct_masks
 from dstheory.numbers.pairs import check_growth, meet_singletons_apart, pairs_to_come
-from dstheory.numbers.table import SUMMARISE, Table, Weight
+from dstheory.numbers.table import SUMMARISE, Table, Weight, check_focal_sets
 
 TOLERANCE = 1e-12
 """Values that differ by no more than this fraction of their size are equal."""
@@ -93,6 +94,10 @@ class Arrays(Numbers):
 
         return 0 - self.value(table.map(information).total(), 1)
 
+    def mean_log2(self, weights: Mapping[int, Weight], total: Weight) -> Value:
+        terms = (weight * Floats(np.float64(math.log2(count))) for count, weight in weights.items())
+        return self.value(sum(terms), total)
+
     def require(self, part: Weight, whole: Weight, requirement: Requirement) -> Numbers:
         digits = Floats.of(part).digits
         self.refuse(digits <= 0 if requirement.strict else digits < 0, requirement)
@@ -115,6 +120,17 @@ class Arrays(Numbers):
 
     def is_zero(self, part: Weight, whole: Weight) -> bool:
         return bool(np.all(abs(self.value(part, whole)) <= TOLERANCE))
+
+    def denoised(self, masses: Table, whole: Weight, sizes: Table, rounding: float) -> tuple[Table, Weight]:
+        assert isinstance(sizes, Dense)
+        rows, noise = self.dense(masses, sizes.size).rows.plain(), sizes.rows.plain() * rounding
+        is_noise = (rows <= noise) & (rows >= -np.maximum(noise, max(rounding, TOLERANCE)))
+        slack = noise.max(axis=0) + TOLERANCE
+        # Rounding errors cancel. Where these do not, they are many true masses, each of them small.
+        is_noise &= (rows < 0) | (abs(rows.sum(axis=0, where=is_noise)) <= slack)
+        kept = Dense(Floats(np.where(is_noise, 0, rows)))
+        total = kept.total().plain()
+        return kept, Floats(np.where(abs(total - 1) <= slack, total, 1))
 
     def refuse(self, faulty: Array, requirement: Requirement) -> None:
         """Raise an error that names the faulty items, if there are any."""
@@ -154,9 +170,26 @@ class Arrays(Numbers):
         masks = np.zeros(self.shape, np.int64 if len(options) < 64 else object)
         for position, score in enumerate(scores):
             masks |= np.asarray(self.at_least(score, bar)).astype(masks.dtype) << position
-        distinct = np.unique(masks)
-        subsets = np.fromiter(map(options.subset, distinct.tolist()), object)
-        return subsets[distinct.searchsorted(masks)]
+        distinct, positions = distinct_masks(masks)
+        return np.fromiter(map(options.subset, distinct), object)[positions]
+
+    def ranked(self, table: Table) -> tuple[Sequence[Any], Sequence[Any]]:
+        total, masks = table.total(), list(table.cells)
+        masses = np.array([self.value(weight, total) for weight in table.cells.values()])
+        masses = masses.reshape(len(masks), math.prod(self.shape))
+        order = np.argsort(-masses, axis=0)
+        sets = np.array(masks, np.int64 if max(masks, default=0) < 2**63 else object)
+        return list(sets[order]), list(np.take_along_axis(masses, order, axis=0))
+
+    def unranked(self, masks: Sequence[Any], weights: Sequence[Any]) -> Table:
+        items = math.prod(self.shape)
+        sets, masses = np.array(masks), np.array(weights)
+        entry, item = np.nonzero(masses)
+        distinct, positions = distinct_masks(sets[entry, item])
+        check_focal_sets(len(distinct), MAX_CELLS // (items + CELL_COST))
+        sums = np.bincount(positions * items + item, masses[entry, item], len(distinct) * items)
+        rows = map(Floats, sums.reshape(len(distinct), *self.shape))
+        return Table(dict(zip(distinct, rows, strict=True)))
 
     def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
         total = table.total()

@@ -6,21 +6,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from dstheory.errors import EvidenceError, Requirement, check_size
-from dstheory.numbers.kind import MAX_STEPS, WRONG_SUM, Numbers, Term, Value
+from dstheory.numbers.kind import MAX_STEPS, SHORTEN_OR_USE_FLOATS, WRONG_SUM, Numbers, Term, Value
 from dstheory.numbers.lattice import Lattice, closure
-from dstheory.numbers.pairs import meet_singletons_apart, pairs_to_come
-from dstheory.numbers.table import SUMMARISE, Table, Weight
+from dstheory.numbers.pairs import MANY_SETS, foreseen, meet_singletons_apart
+from dstheory.numbers.table import Table, Weight
 from dstheory.numbers.text import LONG, LongFraction, brief_text
 
 MAX_DENOMINATORS = 50_000
 MAX_DENOMINATOR_DIGITS = 100_000
 MAX_DIGITS_IN_ALL = 4 * 10**9
 MAX_DIGITS = 1_000_000
-MAX_PAIRS_TO_COME = 2**27
+MAX_MIXED_DIGITS = 100_000
 USE_FLOATS = "Round the masses, or give them as NumPy arrays to work in floats."
 
 Ratios = tuple[int, dict[int, int]]
@@ -29,6 +29,9 @@ Ratios = tuple[int, dict[int, int]]
 # Below these sizes plain Python is quicker than setting up NumPy.
 MANY_PAIRS = 600
 MANY_SOURCES = 12
+
+FEW_PAIRS = 2**17
+"""So few pairs take hardly longer to meet than to foresee."""
 
 
 class Exact(Numbers):
@@ -71,6 +74,12 @@ class Exact(Numbers):
         if total != whole:
             raise EvidenceError(WRONG_SUM.format(brief_text(Fraction(total, whole))))
 
+    def denoised(self, masses: Table, whole: int, sizes: Table, rounding: float) -> tuple[Table, int]:
+        steps = round(1 / rounding)
+        kept = masses.zip(sizes, lambda mass, size: mass * (abs(mass) * steps > max(size, whole))).pruned()
+        is_complete = abs(kept.total() - whole) * steps <= sizes.total()
+        return kept, kept.total() if is_complete else whole
+
     def gather(self, terms: Iterable[Term]) -> Table:
         over: dict[int, dict[int, int]] = defaultdict(dict)
         for mask, part, whole in terms:
@@ -89,6 +98,13 @@ class Exact(Numbers):
     def split(self, quotient: Fraction) -> tuple[int, int]:
         return quotient.as_integer_ratio()
 
+    def check_mixture(self, mixture: Table, tables: Sequence[Table]) -> None:
+        bits = min(
+            sum(x.denominator.bit_length() for mask, x in mixture.cells.items() if x != table.get(mask))
+            for table in tables
+        )
+        check_size(bits * 3 // 10, MAX_MIXED_DIGITS, "digits of exact weights", SHORTEN_OR_USE_FLOATS)
+
     def at_least(self, first: Value, second: Value) -> bool:
         return bool(first >= second)
 
@@ -101,18 +117,13 @@ class Exact(Numbers):
     def meet(self, tables: Sequence[Table], size: int) -> Table:
         if len(tables) == 2:
             return _meet_two(size, tables[0], tables[1])
-        if len(tables) < MANY_SOURCES:
-            return reduce(partial(_meet_two, size), tables)
-        totals = [table.total() for table in tables]
-        bits = sum(map(int.bit_length, totals))
-        _check_digits(bits, MAX_DIGITS)
-        masks = [mask for table in tables for mask in table.cells]
-        lattice = closure(masks, size, min(16 * len(masks), MAX_STEPS // max(size, len(tables))))
-        if lattice is None:
-            return _meet_many(size, tables, bits)
-        from dstheory.numbers.packed import meet_commonalities
-
-        return meet_commonalities(tables, lattice, max(totals))
+        if len(tables) >= MANY_SOURCES:
+            totals = [table.total() for table in tables]
+            _check_digits(sum(map(int.bit_length, totals)), MAX_DIGITS)
+            masks = [mask for table in tables for mask in table.cells]
+            if lattice := closure(masks, size, min(16 * len(masks), MAX_STEPS // max(size, len(tables)))):
+                return _meet_on(lattice, tables, totals)
+        return _meet_in_turn(size, tables)
 
     def __reduce__(self) -> str:
         return self.name.upper()
@@ -166,10 +177,25 @@ def _halves(items: list[Any]) -> tuple[list[Any], list[Any]]:
     return items[: len(items) // 2], items[len(items) // 2 :]
 
 
-def _meet_many(size: int, tables: Sequence[Table], bits: int) -> Table:
-    result, limit = tables[0], MAX_PAIRS_TO_COME // (1 + bits // 4096)
+def _meet_on(lattice: Lattice, tables: Sequence[Table], totals: Sequence[int]) -> Table:
+    from dstheory.numbers.packed import meet_commonalities
+
+    return meet_commonalities(tables, lattice, max(totals))
+
+
+def _meet_in_turn(size: int, tables: Sequence[Table]) -> Table:
+    """Pair by pair. As the result grows, a look ahead may find a quicker way, or refuse."""
+    result, watched = tables[0], MANY_SETS
     for done, table in enumerate(tables[1:], 1):
-        check_size(pairs_to_come(result, tables[done:], size), limit, "or more pairs of sets", SUMMARISE)
+        if len(result) > watched and len(result) * sum(map(len, rest := tables[done:])) > FEW_PAIRS:
+            from dstheory.numbers.packed import check_pairs
+
+            watched, pairs = len(result) * 5 // 4, foreseen(result, rest, size)
+            steps = (len(tables) + size) << size  # by commonalities, in which four steps cost about one pair
+            is_dense, totals = steps < min(4 * pairs, MAX_STEPS), [each.total() for each in tables]
+            check_pairs(steps // 4 if is_dense else pairs, size, sum(map(int.bit_length, totals)))
+            if is_dense:
+                return _meet_on(Lattice(size), tables, totals)
         result = _meet_two(size, result, table)
     return result
 
@@ -178,10 +204,10 @@ def _meet_two(size: int, first: Table, second: Table) -> Table:
     pairs = len(first) * len(second)
     if pairs < MANY_PAIRS:
         return _meet_in_list(size, first, second) if 1 << size < pairs else first.meet(second)
-    from dstheory.numbers.packed import meet_commonalities, meet_pairs
+    from dstheory.numbers.packed import meet_pairs
 
     if size << size < pairs // 4 and size <= 24:
-        return meet_commonalities([first, second], Lattice(size), max(first.total(), second.total()))
+        return _meet_on(Lattice(size), [first, second], [first.total(), second.total()])
     if size * size > pairs // 4:
         return meet_singletons_apart(first, second, partial(meet_pairs, size=size))
     return meet_pairs(first, second, size)

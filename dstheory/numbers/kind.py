@@ -23,6 +23,7 @@ MAX_STEPS = 2**25
 MAX_WEIGHTS = 2**12
 
 MIXED_KINDS = "Symbols and arrays do not mix. Give the symbols plain numbers with m.subs(...)."
+SHORTEN_OR_USE_FLOATS = "Use m.summarise(k), or work in floats with frame.from_array(m.to_array())."
 WRONG_SUM = "Masses add up to {}, not 1. Correct them, or pass rescale=True."
 
 
@@ -102,6 +103,13 @@ class Numbers(ABC):
     def is_zero(self, part: Weight, whole: Weight) -> bool:
         return not part
 
+    def denoised(self, masses: Table, whole: Weight, sizes: Table, rounding: float) -> tuple[Table, Weight]:
+        """Drop each mass that is within `rounding` of the size of the floats that it was found from.
+
+        Also gives the whole that the others should then add up to.
+        """
+        return masses, whole
+
     # Dividing
 
     @abstractmethod
@@ -122,8 +130,10 @@ class Numbers(ABC):
 
     def check_divisions(self, lattice: Lattice) -> None:
         """Refuse to multiply and divide over a lattice so large that the numbers would grow out of hand."""
-        remedy = "Use m.summarise(k), or work in floats with frame.from_array(m.to_array())."
-        check_size(len(lattice.masks), MAX_WEIGHTS, "exact weights", remedy)
+        check_size(len(lattice.masks), MAX_WEIGHTS, "exact weights", SHORTEN_OR_USE_FLOATS)
+
+    def check_mixture(self, mixture: Table, tables: Sequence[Table]) -> None:  # noqa: B027
+        """Refuse to multiply out long quotients taken from several tables. Only those of one table cancel."""
 
     def cleared(self, quotients: Table) -> Table:
         """Weights in proportion to a table of quotients."""
@@ -143,9 +153,21 @@ class Numbers(ABC):
         """The options whose score reaches the bar."""
         return options.subset(sum(self.at_least(score, bar) << at for at, score in enumerate(scores)))
 
+    def ranked(self, table: Table) -> tuple[Sequence[Any], Sequence[Any]]:
+        """The masks and the weights, heaviest first, as plain numbers that also compare.
+
+        For arrays each is an array, in which every item has its own order.
+        """
+        masks = sorted(table.cells, key=table.cells.__getitem__, reverse=True)
+        return masks, [table.cells[mask] for mask in masks]
+
+    def unranked(self, masks: Sequence[Any], weights: Sequence[Any]) -> Table:
+        """The table of masks and weights such as `ranked` gives. The weights of a repeated mask are added."""
+        return Table.summing(zip(masks, weights, strict=True))
+
     @abstractmethod
     def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
-        """Apply a function that compares integer weights, and so must see one item at a time."""
+        """Apply a function that branches on integer weights, and so must see one item at a time."""
 
     # Kernels
 

@@ -36,6 +36,15 @@ def _with_one_empty_set(words: Array, weights: Array) -> tuple[Array, Array]:
     return words.take(kept, axis=1), fewer
 
 
+def distinct_masks(masks: Array) -> tuple[list[int], Array]:
+    """The different masks, and the position of each mask among them."""
+    if masks.max(initial=0) < masks.size and masks.dtype != object:  # counting is quicker than searching
+        is_used = np.bincount(masks.ravel()) > 0
+        return np.flatnonzero(is_used).tolist(), (is_used.cumsum() - 1)[masks]
+    distinct = np.unique(masks)
+    return distinct.tolist(), distinct.searchsorted(masks)
+
+
 def binned(bins: Array, weights: Array, count: int) -> Array:
     sums = np.zeros(count, weights.dtype)
     np.add.at(sums, bins, weights)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from random import Random
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,7 +19,10 @@ from dstheory.numbers.table import SUMMARISE, Table, check_focal_sets
 WORDS_AT_ONCE = 2**18
 MAX_WORDS = 2**23
 MAX_PAIRS = 2**32
-MAX_LONG_PAIRS = 2**26
+MAX_LONG_PAIRS = 2**25
+
+LONG_BITS = 4096
+"""Each so many bits make a product and a sum cost about as much again."""
 
 
 def holding(bound: int) -> Any:
@@ -32,6 +36,14 @@ def words_of(masks: Iterable[int], width: int) -> Array:
         return np.fromiter(masks, np.uint64)[None]
     data = b"".join([mask.to_bytes(8 * width, "little") for mask in masks])
     return np.frombuffer(data, "<u8").reshape(-1, width).T.copy()
+
+
+def masks_of(words: Array) -> list[int]:
+    """The inverse of `words_of`."""
+    if len(words) == 1:
+        return cast(list[int], words[0].tolist())
+    columns = np.ascontiguousarray(words.T, "<u8").view(f"V{8 * len(words)}")
+    return [int.from_bytes(column, "little") for column in columns.ravel().tolist()]
 
 
 class Packed(Table):
@@ -54,12 +66,7 @@ class Packed(Table):
 
     @cached_property
     def cells(self) -> dict[int, int]:  # type: ignore[override]
-        if len(self.words) == 1:
-            masks = self.words[0].tolist()
-        else:
-            columns = np.ascontiguousarray(self.words.T, "<u8").view(f"V{8 * len(self.words)}")
-            masks = [int.from_bytes(column, "little") for column in columns.ravel().tolist()]
-        return dict(zip(masks, self.weights.tolist(), strict=True))
+        return dict(zip(masks_of(self.words), self.weights.tolist(), strict=True))
 
     @property
     def arrays(self) -> tuple[Array, Array]:
@@ -118,6 +125,9 @@ class Packed(Table):
         lookup = np.array([factors.get(size, 0) for size in range(max(factors) + 1)], dtype)
         return Packed(self.words, self.weights.astype(dtype, copy=False) * lookup[self._sizes])
 
+    def sampled(self, random: Random, draws: int) -> list[int]:
+        return masks_of(self.words[:, random.choices(range(len(self)), k=draws)])
+
     def without_empty(self) -> Table:
         if not self.words[:, 0].any():  # where sorting leaves it
             return Packed(self.words[:, 1:], self.weights[1:]) if len(self) > 1 else Table({})
@@ -152,13 +162,18 @@ class Packed(Table):
         return self
 
 
+def check_pairs(pairs: int, size: int, bits: int) -> None:
+    """Refuse too many pairs of sets on `size` labels, whose products have up to `bits` bits."""
+    limit = MAX_PAIRS if bits < 64 else MAX_LONG_PAIRS // (1 + bits // LONG_BITS)
+    check_size(pairs, limit // -(-size // 64), "or more pairs of focal sets", SUMMARISE)
+
+
 def meet_pairs(first: Table, second: Table, size: int) -> Table:
     """`Table.meet`, a block of pairs at a time, so that memory follows the size of the result."""
     bound = first.total() * second.total()
     left, right = (Packed.of(table, size, bound) for table in sorted([first, second], key=len))
     width = len(left.words)
-    limit = MAX_LONG_PAIRS if holding(bound) is object else MAX_PAIRS
-    check_size(len(left) * len(right), limit // width, "pairs of focal sets", SUMMARISE)
+    check_pairs(len(left) * len(right), size, bound.bit_length())
     check_growth(first, second, MAX_WORDS // width)
     result, start = None, 0
     while start < len(left):
@@ -178,7 +193,8 @@ def meet_commonalities(tables: Sequence[Table], lattice: Lattice, bound: int) ->
     q = np.zeros((len(lattice.masks), len(tables)), holding(bound))
     q[rows, columns] = [weight for table in tables for weight in table.cells.values()]
     _sweep(q, lattice, np.add, 1)
-    q = _row_products(q, bound)
+    height = 1 + WORDS_AT_ONCE // len(tables)
+    q = np.vstack([_row_products(q[start : start + height], bound) for start in range(0, len(q), height)])
     _sweep(q, lattice, np.subtract, -1)
     focal = np.flatnonzero(q).tolist()
     return Table(dict(zip(map(lattice.masks.__getitem__, focal), q[focal, 0].tolist(), strict=True)))

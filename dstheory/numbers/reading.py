@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -18,6 +18,9 @@ from dstheory.numbers.table import Weight
 from dstheory.numbers.text import from_decimal, parse_fraction
 
 FLOAT_ROUNDING = 1e-15
+
+_PRECISIONS = {"float32": (2.0**-23, 6), "float64": (2.0**-52, 15)}
+"""The spacing of each type of float at 1, and the decimal digits that it always keeps."""
 
 
 class Scaled(NamedTuple):
@@ -78,6 +81,19 @@ def exact(value: Value) -> Fraction:
         f"{reprlib.repr(value)} is not a number. Give a number, text such as '3/10', "
         "a SymPy expression or a NumPy array."
     )
+
+
+def rounding_of(values: Iterable[Value]) -> float:
+    """The relative error of the coarsest floats that were computed, not typed; 0 if there are none."""
+
+    def rounding(value: Value) -> float:
+        dtype = getattr(value, "dtype", None)
+        epsilon, digits = _PRECISIONS.get(getattr(dtype, "name", ""), _PRECISIONS["float64"])
+        if isinstance(value, Real) and not isinstance(value, Rational):
+            return 2 * epsilon * (Decimal(str(value)) != Decimal(f"{value:.{digits}g}"))
+        return 0 if dtype is None else 2 * epsilon
+
+    return max(map(rounding, values), default=0)
 
 
 def _is_a(value: Value, module: str, name: str) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import sympy
 from sympy.polys.rings import PolyElement, PolyRing, sring
@@ -20,6 +20,7 @@ from dstheory.numbers.table import Table, Weight
 
 MAX_FACTORED_SYMBOLS = 4
 NONZERO_DIVISOR = Requirement("The formula divides by zero for these values. Substitute before combining.")
+_NEEDS_ORDER = "This needs the masses in order of size. Give the symbols values with m.subs(...)."
 
 
 class Condition:
@@ -137,10 +138,11 @@ class Symbolic(Numbers):
                 return value
         raise _unordered(distinct)
 
-    def itemwise(self, function: Callable[[Table], Table], table: Table) -> Table:
-        raise OrderingError(
-            "This needs the masses in order of size. Give the symbols values with m.subs(...)."
-        )
+    def ranked(self, table: Table) -> NoReturn:
+        raise OrderingError(_NEEDS_ORDER)
+
+    def itemwise(self, function: Callable[[Table], Table], table: Table) -> NoReturn:
+        raise OrderingError(_NEEDS_ORDER)
 
     def meet(self, tables: Sequence[Table], size: int) -> Table:
         def terms(table: Table) -> int:

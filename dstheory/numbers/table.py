@@ -6,6 +6,7 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from random import Random
 from typing import Any, TypeAlias
 
 from dstheory.errors import check_size
@@ -97,6 +98,10 @@ class Table:
             earlier.append((first, x))
         common = math.lcm(*by_union)
         return sum(weight * (common // size) for size, weight in by_union.items()), common
+
+    def sampled(self, random: Random, draws: int) -> list[int]:
+        """Masks drawn with replacement, all equally likely."""
+        return random.choices(list(self.cells), k=draws)
 
     def pruned(self) -> Table:
         """Without its zeros."""

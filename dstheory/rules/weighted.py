@@ -41,6 +41,7 @@ def _smallest_weights(form: forms.Form, sources: Sequence[Mass]) -> Mass:
     numbers, lattice, inverses = forms.inverse_weights(form, frame, numbers, tables)
     unscaled = (table.replaced(frame.full_mask, numbers.quotient(1)) for table in inverses)
     largest = reduce(lambda ours, theirs: ours.zip(theirs, lambda *pair: numbers.largest(pair)), unscaled)
+    numbers.check_mixture(largest, inverses)
     table = forms.from_inverse_weights(numbers, lattice, largest)
     return Mass(frame, numbers, forms.mirrored(form, frame, table))
 

@@ -70,6 +70,8 @@ def test_shapes_broadcast():
 def test_no_items_give_no_results():
     assert combine([FRAME.from_array(np.zeros((0, 8)))] * 2).to_array("bel").shape == (0, 8)
     assert combine([FRAME.simple_support("a", np.zeros(0))] * 2).decide().shape == (0,)
+    none = FRAME.consonant({"a": np.ones(0), "b": np.ones(0)})
+    assert measures.aggregate_uncertainty(none.summarise(1)).shape == (0,)
 
 
 def test_a_mass_shares_no_memory_with_the_caller():
@@ -109,3 +111,53 @@ def test_acts_tie_at_a_utility_of_zero():
 def test_a_number_too_small_for_a_float_survives_beside_an_array():
     m = FRAME.mass({"a": np.ones(1), "b": "1e-400"})
     assert combine([m, FRAME.categorical("b")])["b"] == 1
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("form", ["bel", "pl", "q", "b"])
+@pytest.mark.parametrize("size", [3, 6])
+def test_rounding_in_a_form_adds_no_focal_set(size, form, dtype):
+    frame, random = Frame(range(size)), np.random.default_rng(size)
+    values = random.dirichlet(np.ones(5), 200) + 1e-3
+    values[:, 0] *= 1e4 if dtype is np.float64 else 1
+    masks = random.choice(range(1, 2**size), 5, replace=False)
+    m = frame.from_masks(dict(zip(masks, values.T, strict=True)), rescale=True)
+    array = m.to_array(form).astype(dtype)
+    for back in (
+        frame.from_array(array, form),
+        frame.from_dict(dict(zip(frame.powerset(), array.T, strict=True)), form),
+    ):
+        assert list(back) == list(m)
+        assert back.to_array() == pytest.approx(m.to_array(), abs=50 * float(np.finfo(dtype).eps))
+    assert list(frame.from_dict(dict(zip(frame.powerset(), array[0], strict=True)), form)) == list(m)
+
+
+def test_small_masses_are_not_taken_for_rounding():
+    assert FRAME.from_array(FRAME.simple_support("a", 1e-200).to_array("bel"), "bel")["a"] == 1e-200
+    frame = Frame(range(12))
+    even = frame.from_array(np.arange(4096) > 0, rescale=True)
+    assert len(frame.from_array(even.to_array("pl").astype(np.float32), "pl")) == 4095
+    with pytest.raises(EvidenceError, match="negative mass"):
+        Frame(["a", "b"]).from_array(np.float32([0, 0.5, 0.5001, 1]), "bel")
+
+
+@pytest.mark.parametrize("size", [1, 5, 70])
+@pytest.mark.parametrize("shape", [(), (3, 20)])
+def test_each_item_is_put_in_its_own_order(size, shape):
+    frame, random = Frame(range(size)), np.random.default_rng(size)
+    masks = sorted({frame.mask(random.choice(size, 1 + at % 3).tolist()) for at in range(9)})
+    weights, degrees = (random.integers(4, size=(count, *shape)) for count in (len(masks), size))
+    weights[0] += 1
+    degrees[-1] = 4
+
+    def results(wrap):
+        m = frame.from_masks(dict(zip(masks, map(wrap, weights), strict=True)), rescale=True)
+        nested = frame.consonant(dict(enumerate(map(wrap, degrees / 4))))
+        return measures.aggregate_uncertainty(m), [nested, *map(m.summarise, (1, 3, 6))]
+
+    entropy, arrays = results(np.asarray)
+    for at in np.ndindex(shape):
+        expected, exact = results(lambda values, at=at: np.asarray(values)[at].item())
+        assert entropy[at] == pytest.approx(expected)
+        for found, wanted in zip(arrays, exact, strict=True):
+            assert found.item(at).by_mask() == pytest.approx(wanted.by_mask())

@@ -243,3 +243,13 @@ def test_fagin_halpern_conditions_on_thousands_of_labels():
     assert m.condition(range(2000), "fagin-halpern") == expected
     with pytest.raises(TooLargeError, match="tell apart"):
         frame.bayesian(dict.fromkeys(range(20), 0.05)).condition(range(15), "fagin-halpern")
+
+
+@pytest.mark.parametrize("name", ["labels", "full_mask"])
+def test_frames_and_masses_cannot_be_changed(name):
+    frame = Frame(["a", "b"])
+    for owner, attribute in [(frame, name), (frame.vacuous(), "frame")]:
+        with pytest.raises(AttributeError):
+            setattr(owner, attribute, ("b", "a"))
+        with pytest.raises(AttributeError):
+            delattr(owner, attribute)

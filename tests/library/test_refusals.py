@@ -30,6 +30,9 @@ def symbolic(count):
         (lambda: sources(2, 3000, 200), "dempster", "or more focal sets"),
         (lambda: sources(2, 9000, 30, digits=12), "dempster", "pairs of focal sets"),
         (lambda: sources(1000, 3, 16), "dempster", "or more pairs"),
+        (lambda: sources(8, 20, 100), "dempster", "or more pairs"),
+        (lambda: sources(100, 10, 20), "dempster", "or more pairs"),
+        (lambda: sources(2, 3000, 11), "cautious", "digits of exact weights"),
         (lambda: as_arrays(sources(2, 300, 60), 10_000), "dempster", "or more focal sets"),
         (lambda: as_arrays(sources(30, 10, 60), 2), "dempster", "array operations"),
         (lambda: as_arrays(sources(12, 2, 30), 2), "pcr6", "array operations"),
@@ -46,6 +49,16 @@ def test_many_pairs_with_few_intersections_are_combined(monkeypatch):
     frame = Frame(range(40))
     masses = [frame.from_masks(dict.fromkeys(range(at, 256, 3), 1), rescale=True) for at in (1, 2)]
     assert dict(combine(masses, "conjunctive").items()) == definitions.conjunctive(masses)
+
+
+def test_sources_that_fill_a_small_frame_are_combined():
+    masses = sources(40, 10, 15)
+    assert combine(masses, "conjunctive") == combine(masses, "conjunctive", fold=True)
+
+
+def test_long_weights_that_cancel_are_combined():
+    [m] = sources(1, 3000, 11)
+    assert combine([m, m], "cautious") == m
 
 
 def test_many_sources_in_one_symbol_are_combined():
