@@ -198,7 +198,7 @@ class TestExplain:
         [
             ("EMRE_ECOLI", [], "It competes for room with helix 2-"),
             ("EMRE_ECOLI", [(1, 1, "i")], "The constraints rule it out."),
-            ("EMRE_ECOLI", [(-1, -1, "i")], "The topologies without it fit the constraints or the evidence"),
+            ("EMRE_ECOLI", [(-1, -1, "i")], "Whole topologies that say otherwise fit the constraints"),
             ("GLPA_HUMAN", [(50, 70, "M")], "The constraints demand it."),
         ],
     )

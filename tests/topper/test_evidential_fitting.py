@@ -153,6 +153,7 @@ def test_a_damaged_weight_is_refused(tmp_path, value):
     ("damage", "told"),
     [
         (lambda text: text[:500], "its JSON is broken or cut short at line"),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), "its version is '1', and"),
         (lambda text: "[]", "it is not laid out like one"),
         (lambda text: text.replace('"cues": {', '"cues": 3, "x": {'), "it is not laid out like one"),
         (lambda text: text.replace('"pooling"', '"x"'), "it has no 'pooling'"),

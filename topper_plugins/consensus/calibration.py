@@ -65,7 +65,7 @@ class Calibration:
                 raise ValueError(f"its format is not {FORMAT}")
             if content["version"] != VERSION:
                 remedy = "Upgrade dstheory."
-                raise ValueError(f"its version is {content['version']}, and this release reads {VERSION}")
+                raise ValueError(f"its version is {content['version']!r}, and this release reads {VERSION}")
             confusion = {name: _matrix(name, rows) for name, rows in content["confusion"].items()}
             weights = Weights.from_json(content["weights"])
             if type(proteins := content["proteins"]) is not int:

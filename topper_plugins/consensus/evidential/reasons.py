@@ -60,7 +60,7 @@ def _why_accepted(question: Question, decision: Decision, demanded: bool = False
         return ""
     if decision.agreed[0]:
         return "All votes agree on it."
-    return f"The topologies without it fit {_the_rest(decision)} worse."
+    return f"Whole topologies that say otherwise fit {_the_rest(decision)} worse."
 
 
 def _why_rejected(question: Question, decision: Decision, accepted: Sequence[Question]) -> str:
@@ -76,12 +76,12 @@ def _why_rejected(question: Question, decision: Decision, accepted: Sequence[Que
         return "It is no candidate, being too short or too close to a terminus."
     if sum(question.weights.values()) <= 0:
         return "More speaks against it than for it."
-    return f"The topologies with it fit {_the_rest(decision)} worse."
+    return f"Whole topologies that have it fit {_the_rest(decision)} worse."
 
 
 def _the_rest(decision: Decision) -> str:
     constrained = decision.posterior.evidence.certainty.constrained[0]
-    return f"{'the constraints or ' * bool(constrained)}the evidence on the sides and the other helices"
+    return "the constraints or the other evidence" if constrained else "the other evidence"
 
 
 def _presence(decision: Decision, segments: Segments) -> tuple[Question, ...]:
