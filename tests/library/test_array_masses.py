@@ -118,8 +118,7 @@ def test_a_number_too_small_for_a_float_survives_beside_an_array():
 @pytest.mark.parametrize("size", [3, 6])
 def test_rounding_in_a_form_adds_no_focal_set(size, form, dtype):
     frame, random = Frame(range(size)), np.random.default_rng(size)
-    values = random.dirichlet(np.ones(5), 200) + 1e-3
-    values[:, 0] *= 1e4 if dtype is np.float64 else 1
+    values = 10 ** random.uniform(-9 if dtype is np.float64 else -3, 0, (200, 5))
     masks = random.choice(range(1, 2**size), 5, replace=False)
     m = frame.from_masks(dict(zip(masks, values.T, strict=True)), rescale=True)
     array = m.to_array(form).astype(dtype)
