@@ -17,7 +17,7 @@ from dstheory.numbers.pairs import check_growth
 from dstheory.numbers.table import SUMMARISE, Table, check_focal_sets
 
 WORDS_AT_ONCE = 2**18
-MAX_WORDS = 2**23
+MAX_WORDS = 2**24
 MAX_PAIRS = 2**32
 MAX_LONG_PAIRS = 2**25
 
