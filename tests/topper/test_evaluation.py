@@ -165,3 +165,8 @@ def test_the_benchmark_gives_an_independent_scorers_figures(shared):
         [62.2, 60.9, 64.5, 67.2, 56.9, 69.0], abs=0.2
     )
     assert right["paper"] == pytest.approx(66.3, abs=1)
+    assert right["evidential"] > right["topcons"] + 4
+    quarters = evaluation.reliability["all"]["proteins"]  # none of the five recognises a signal peptide
+    assert (
+        sum(quarter.count for quarter in quarters) == 786 + evaluation.accuracy["soluble"]["paper"].proteins
+    )

@@ -128,6 +128,8 @@ def _by_class(known: Mapping[str, Topology]) -> dict[str, list[str]]:
 def _reliability(
     decided: Sequence[Consensus], scores: Mapping[str, Score], known: Mapping[str, Topology]
 ) -> dict[str, list[ReliabilityBin]]:
+    """A chance that is given no signal peptide says nothing about a protein that has one."""
+    decided = [c for c in decided if not (c.assumes_no_signal and known[c.protein.id].signal_peptide)]
     helices = [
         (reliability, helix in dict(scores[consensus.protein.id].matches))
         for consensus in decided

@@ -59,7 +59,15 @@ class EvidentialMethod:
             if decision.overruled[n]:
                 notes.append("The constraints overrule the topology on which the inputs agree.")
             reliability = 0.0 if barrel else of_proteins[n]
-            yield Consensus(protein, topology, reliability, tuple(of_helices[n]), tuple(notes), profiles[n])
+            yield Consensus(
+                protein,
+                topology,
+                reliability,
+                tuple(of_helices[n]),
+                tuple(notes),
+                profiles[n],
+                not sees_signals[n],
+            )
 
     def _attempt(
         self, proteins: Sequence[Protein], constraints: Sequence[Sequence[Constraint]]
