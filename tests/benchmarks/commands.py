@@ -9,6 +9,7 @@ Only the commands that contain WORD are run.
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -88,7 +89,8 @@ def measure(module, command, folder):
             _, status, usage = os.wait4(run.pid, 0)
         times.append(time.perf_counter() - start)
     failure = " FAILED" if os.waitstatus_to_exitcode(status) not in (0, 1) else ""
-    return f"{min(times):.2f} s, {usage.ru_maxrss // 1024} MB{failure}"
+    is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # else it is this script's
+    return f"{min(times):.2f} s" + f", {usage.ru_maxrss // 1024} MB" * is_own + failure
 
 
 def main(source, word=""):
