@@ -148,3 +148,13 @@ def test_the_output_can_replace_an_earlier_one_in_an_input_folder(files, topper,
 def test_a_cctop_region_may_be_spelt_in_any_way_that_xml_allows(files, spelling):
     files({"a.xml": cctop.EXAMPLE.replace('<Region from="11" to="31" loc="M"/>', spelling)})
     assert read("a.xml")[0].topology.labels == IN
+
+
+def test_the_signal_peptide_that_cctop_cut_off_is_in_the_consensus(files):
+    segments = [(19, 30, "O"), (31, 51, "M"), (52, 60, "I")]
+    regions = "".join(f'<Region from="{start}" to="{end}" loc="{loc}"/>' for start, end, loc in segments)
+    members = "".join(f'<Prediction name="{name}">{regions}</Prediction>' for name in ["Pro", "Phobius"])
+    sequence = f"<Sequence><Seq>{'A' * 60}</Seq></Sequence>"
+    files({"a.xml": f'<CCTOPItem id="a">{sequence}<Predictions>{members}</Predictions></CCTOPItem>'})
+    assert predict("a.xml")["a"].topology.labels == "S" * 18 + "o" * 12 + "M" * 21 + "i" * 9
+    assert {record.topology.signal_peptide for record in read("a.xml") if record.topology} == {None}

@@ -25,6 +25,7 @@ class Prediction:
         sequence: Its residues.
         aliases: Other ids under which a reference is known, such as a UniProt accession.
         open_ended: The file gives no length, so the last label goes on to the end of the protein.
+        mature: The predictor was run without any signal peptide, so unknown labels at the start are one.
         line: Where the record starts, for messages.
     """
 
@@ -34,6 +35,7 @@ class Prediction:
     sequence: str | None = None
     aliases: tuple[str, ...] = ()
     open_ended: bool = False
+    mature: bool = False
     line: int | None = None
 
 

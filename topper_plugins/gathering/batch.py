@@ -119,7 +119,7 @@ def _protein(name: str, records: list[Record]) -> Protein:
                 f"{record.predictor} gives {name} a different topology here than at {first.place}. "
                 "Remove one or, if each file is one predictor's, give them different names with NAME=PATH."
             )
-    votes = {predictor: record.topology for predictor, record in voters.items() if record.topology}
+    votes = {predictor: vote for predictor, record in voters.items() if (vote := record.vote)}
     open_ended = bool(standard and standard.open_ended)
     return Protein(name, length, sequence and sequence.removesuffix("*"), votes, open_ended)
 

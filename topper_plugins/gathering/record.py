@@ -47,6 +47,7 @@ class Record:
     format: str
     aliases: tuple[str, ...] = ()
     open_ended: bool = False
+    mature: bool = False
     id_is_guessed: bool = False
     is_peer: bool = False
 
@@ -60,6 +61,13 @@ class Record:
     @property
     def is_vote(self) -> bool:
         return self.topology is not None and not self.is_peer and self.predictor not in NEVER_VOTE
+
+    @property
+    def vote(self) -> Topology | None:
+        """The topology of the whole protein, with the signal peptide that was cut off before the run."""
+        if self.mature and self.topology and (rest := self.topology.labels.lstrip("U")):
+            return Topology(rest.rjust(self.topology.length, "S"), self.topology.joints)
+        return self.topology
 
     @property
     def place(self) -> str:
@@ -92,6 +100,7 @@ def to_record(prediction: Prediction, source: Source, format_name: str) -> Recor
         format=format_name,
         aliases=prediction.aliases,
         open_ended=prediction.open_ended,
+        mature=prediction.mature,
     )
     try:
         labels = prediction.labels

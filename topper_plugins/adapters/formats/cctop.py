@@ -5,7 +5,7 @@ ScampiMsa and TMHMM. One without a `Region` is a failed run. `Topology` is the c
 votes, and it is all that an item with `transmembrane="no"` gives.
 
 A `Region` has `from`, `to` and `loc`: `I`, `O`, `M`, `S`, or `L` for a re-entrant loop. The members see a
-protein without its signal peptide, so their labels are unknown there.
+protein without its signal peptide, so `topper read` shows none for them, but their votes get it back.
 """
 
 import re
@@ -63,6 +63,7 @@ def read(source: Source) -> Iterator[Prediction]:
                 protein=protein,
                 sequence=sequence,
                 labels=from_segments(item.source, segments, int(length)) if has_result else None,
+                mature=True,
                 line=item.source.line,
             )
 
