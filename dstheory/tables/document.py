@@ -99,7 +99,7 @@ class Text:
         return self.number(piece)
 
     def words(self, text: str) -> str:
-        return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+        return console.visible(text)
 
     def number(self, value: Value) -> str:
         return self.words(value_text(value))

@@ -75,7 +75,7 @@ def _question(question: Question, prefix: str = "") -> str:
 def _residue(evidence: ResidueEvidence) -> list[str]:
     combined = evidence.combined
     sources = [
-        [visible(name), f"{{{','.join(focal)}}}", *_both(value)]
+        [name, f"{{{','.join(focal)}}}", *_both(value)]
         for name, mass in evidence.masses.items()
         for focal, value in sorted(mass.items(), key=lambda item: len(item[0]))
     ]
