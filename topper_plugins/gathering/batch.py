@@ -107,7 +107,7 @@ def _protein(name: str, records: list[Record]) -> Protein:
             continue
         if sequence:
             record.adopt(sequence)
-        elif record.open_ended and record.topology.length <= length + 1:
+        elif record.can_end_at(length):
             record.topology = record.topology.resized(length)
         if standard and record.topology.length != length:
             raise _length_error(name, record, record.topology.length, standard, length)

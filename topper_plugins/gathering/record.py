@@ -76,12 +76,16 @@ class Record:
     def error(self, problem: str) -> InputError:
         return InputError(problem, self.path, self.line)
 
+    def can_end_at(self, length: int) -> bool:
+        """Whether an open end allows this length. It stands one residue past the last segment."""
+        return self.open_ended and self.topology is not None and self.topology.length <= length + 1
+
     def adopt(self, sequence: str) -> bool:
         """Take `sequence` as this protein's, if the labels allow it, and give them its length."""
         length = len(sequence) - sequence.endswith("*")
         if self.topology and self.topology.length != length:
             counted_star = self.topology.length == len(sequence)
-            if not (counted_star or (self.open_ended and self.topology.length <= length + 1)):
+            if not (counted_star or self.can_end_at(length)):
                 return False
             self.topology = self.topology.resized(length)
         self.sequence, self.open_ended = sequence, False

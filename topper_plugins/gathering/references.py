@@ -86,4 +86,4 @@ def _fits(record: Record, protein: Protein) -> bool:
     if record.sequence and protein.sequence:
         return residues(record.sequence) == residues(protein.sequence)
     excess = (record.topology.length if record.topology else 0) - protein.length
-    return excess == 0 or (protein.open_ended and excess >= -1) or (record.open_ended and excess <= 1)
+    return excess == 0 or (protein.open_ended and excess >= -1) or record.can_end_at(protein.length)
