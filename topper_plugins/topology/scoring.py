@@ -54,12 +54,13 @@ def score(predicted: Topology, known: Topology) -> Score:
     helices = predicted.helices
     if "U" in known.labels:
         helices = tuple(helix for helix in helices if is_scored(helix, known))
-    matches = _match(helices, known.helices)
+    known_helices = known.helices
+    matches = _match(helices, known_helices)
     directions = ((entry_side(predicted, ours), entry_side(known, theirs)) for ours, theirs in matches)
     return Score(
         matches=matches,
         predicted_helices=len(helices),
-        known_helices=len(known.helices),
+        known_helices=len(known_helices),
         orientation_right=next((ours == theirs for ours, theirs in directions if theirs), True),
         signal_right=known.labels[0] == "U" or ("S" in predicted.labels) == ("S" in known.labels),
     )
